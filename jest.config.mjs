@@ -1,0 +1,9 @@
+export default {
+  roots: ['<rootDir>/test'],
+  testMatch: ['**/*.test.ts'],
+  testTimeout: 60_000,
+  transform: { '\\.(ts|m?js)$': ['@swc/jest', { jsc: { target: 'es2022' } }] },
+  // unbash ships only as an ES module.
+  transformIgnorePatterns: ['/node_modules/(?!unbash/)', '/dist/'],
+  setupFilesAfterEnv: ['<rootDir>/test/support/setup.ts'],
+};

@@ -1,0 +1,55 @@
+import {
+  closeSync,
+  fchmodSync,
+  fsyncSync,
+  lstatSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  writeFileSync,
+} from 'node:fs';
+
+/** The text of a UTF-8 file, without its byte order mark. Other encodings throw. */
+export function readText(path: string): string {
+  return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
+}
+
+/** What is at a path, without following a final link; undefined if nothing can be reached there. */
+export function entryAt(path: string): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** Changes whenever the entry at a path does. */
+export function stampOf(path: string): string {
+  const entry = entryAt(path);
+  return entry ? `${entry.ino}:${entry.size}:${entry.ctimeMs}` : 'absent';
+}
+
+export interface WriteOptions {
+  readonly mode?: number;
+  /** False for caches, which can be rebuilt after a power cut and so need not wait for the disk. */
+  readonly durable?: boolean;
+}
+
+/** Readers see the old contents or the new, whenever the process dies. */
+export function writeAtomically(path: string, contents: string | Uint8Array, options: WriteOptions = {}): void {
+  const draft = `${path}.${process.pid}-${Math.random().toString(36).slice(2, 8)}.tmp`;
+  const descriptor = openSync(draft, 'wx', options.mode);
+  try {
+    if (options.mode !== undefined) fchmodSync(descriptor, options.mode);
+    writeFileSync(descriptor, contents);
+    if (options.durable ?? true) fsyncSync(descriptor);
+    renameSync(draft, path);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  } finally {
+    closeSync(descriptor);
+  }
+}

@@ -1,0 +1,49 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join } from 'node:path';
+
+export function homeFolder(): string {
+  return process.env.HOME || (require('node:os') as typeof import('node:os')).homedir();
+}
+
+function baseFolder(variable: string, fallback: string): string {
+  const chosen = process.env[variable];
+  return chosen && isAbsolute(chosen) ? chosen : join(homeFolder(), fallback);
+}
+
+export function configFolder(): string {
+  return join(baseFolder('XDG_CONFIG_HOME', '.config'), 'umwelt');
+}
+
+/** Holds caches, journals and approved policies. No policy can make it visible. */
+export function stateFolder(): string {
+  return join(baseFolder('XDG_STATE_HOME', '.local/state'), 'umwelt');
+}
+
+/** A short file name for a long key. Not collision-proof: whoever reads the file checks the key. */
+export function shortName(key: string): string {
+  let high = 0x811c9dc5;
+  let low = 0x9e3779b9;
+  for (let index = 0; index < key.length; index++) {
+    high = Math.imul(high ^ key.charCodeAt(index), 0x01000193);
+    low = Math.imul(low ^ (high >>> 7), 0x85ebca6b);
+  }
+  return (high >>> 0).toString(36) + (low >>> 0).toString(36);
+}
+
+/** Where one workspace's state lives. The folder may not exist yet: see `makePrivateFolder`. */
+export function workspaceState(workspace: string): string {
+  const label = basename(workspace).replace(/[^\w-]/g, '_');
+  return join(stateFolder(), `${label.slice(0, 24)}-${shortName(workspace)}`);
+}
+
+export function makePrivateFolder(path: string): string {
+  mkdirSync(path, { recursive: true, mode: 0o700 });
+  return path;
+}
+
+function findPackage(folder: string): string {
+  return existsSync(join(folder, 'vocab')) || folder === '/' ? folder : findPackage(dirname(folder));
+}
+
+/** umwelt's own installation: the folder that holds `dist` and `vocab`. */
+export const PACKAGE_FOLDER: string = findPackage(__dirname);
