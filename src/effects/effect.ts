@@ -1,0 +1,142 @@
+/** One call of a tool, in Claude Code's names and input fields. Each agent's adapter maps onto this. */
+export interface ToolCall {
+  /** `Bash`, `Read`, `mcp__server__tool`… A name that no catalogue describes has its effects inferred. */
+  readonly tool: string;
+  /**
+   * Any path field may be relative to `cwd`, or a list. Beyond Claude Code's fields, `Edit` takes `patch` (a
+   * `*** Begin Patch` text), `Read` takes `globs`, and `WebFetch` may have only a `prompt` that holds its URLs.
+   */
+  readonly input: Readonly<Record<string, unknown>>;
+  /** Absolute. */
+  readonly cwd: string;
+}
+
+/** A test on one entry of a tree. Patterns are those of `fnmatch`. */
+export type Filter =
+  | { readonly all: readonly Filter[] }
+  | { readonly any: readonly Filter[] }
+  | { readonly not: Filter }
+  /** Holds for the entry or for a folder above it in the tree. */
+  | { readonly within: Filter }
+  | { readonly name: string; readonly anyCase?: boolean }
+  /** Matches `prefix` followed by the path from the tree's root; `*` crosses slashes. */
+  | { readonly path: string; readonly prefix: string; readonly anyCase?: boolean }
+  /** A pattern in the style of `.gitignore`, from the tree's root. */
+  | { readonly glob: string; readonly anyCase?: boolean }
+  | { readonly type: 'file' | 'folder' | 'link' }
+  | { readonly maxDepth: number }
+  | { readonly minDepth: number };
+
+/** What a recursive operation touches at and below its path. */
+export interface Tree {
+  readonly filter?: Filter;
+  /** Links below the root are followed. */
+  readonly followsLinks?: boolean;
+  /** Leaves out what git ignores, or all that it does not track. */
+  readonly git?: 'unignored' | 'tracked';
+}
+
+interface OnPath {
+  /** Absolute, but as it was spelled: `..` and links are still to be resolved. */
+  readonly path: string;
+  readonly tree?: Tree;
+}
+
+export interface ReadEffect extends OnPath {
+  readonly kind: 'read';
+}
+
+export interface WriteEffect extends OnPath {
+  readonly kind: 'write';
+  /** Nothing of the earlier contents is left. */
+  readonly whole?: boolean;
+  /** Makes a folder, and no file. */
+  readonly folder?: boolean;
+  /** The file or tree that is copied or moved here. */
+  readonly from?: string;
+}
+
+export interface DeleteEffect extends OnPath {
+  readonly kind: 'delete';
+}
+
+export interface ExecEffect {
+  readonly kind: 'exec';
+  /** The program, without its folder. */
+  readonly name: string;
+  /** The command as typed, after expansion. A word that cannot be known keeps its source text. */
+  readonly argv: readonly string[];
+  /** What `:command()` matches: the name, then the arguments without global options. */
+  readonly words: readonly string[];
+  /** Long names without dashes. */
+  readonly flags: readonly string[];
+  readonly classes: readonly string[];
+  /** Some argument cannot be known, so `words` and `flags` may be incomplete. */
+  readonly partial?: boolean;
+  /** Shell plumbing (`export`, `set`, `read`), which needs no grant, though a rule may still forbid it. */
+  readonly plumbing?: boolean;
+}
+
+export interface ConnectEffect {
+  readonly kind: 'connect';
+  /** Canonical. */
+  readonly host: string;
+  readonly port?: number;
+}
+
+/** Something that the call does and its text does not tell. */
+export interface UnknownEffect {
+  readonly kind: 'unknown';
+  /** A sandbox holds all but `program`: a command whose very name cannot be known. */
+  readonly about: 'read' | 'write' | 'delete' | 'connect' | 'code' | 'operation' | 'program';
+  /** One lower-case line: "the path `$x` cannot be known". */
+  readonly reason: string;
+}
+
+/** Something that no policy can allow, or input past a limit. */
+export interface RefusedEffect {
+  readonly kind: 'refused';
+  readonly reason: string;
+  readonly help: string;
+}
+
+export type PathEffect = ReadEffect | WriteEffect | DeleteEffect;
+export type Effect = PathEffect | ExecEffect | ConnectEffect | UnknownEffect | RefusedEffect;
+
+/**
+ * One simple command of a shell line with its redirects, or the whole of any other call. A wrapper and what it runs
+ * are one step with two exec effects. Steps are listed in running order and named by their index.
+ */
+export interface Step {
+  /** Its source, for people. */
+  readonly text: string;
+  readonly effects: readonly Effect[];
+  /** Earlier steps whose output it takes directly: by a pipe, a substitution or a variable. */
+  readonly inputs: readonly number[];
+  /** Earlier steps that have succeeded whenever this one runs. What they need, it needs too. */
+  readonly needs: readonly number[];
+  /** The text that it is given: expanded arguments, assignments and heredocs, or the strings in a tool's input. */
+  readonly data: readonly string[];
+  /** The environment variables that it expands and the line did not set. */
+  readonly variables: readonly string[];
+  /** It runs code that we do not see (`npm test`), and so may read, write and connect beyond its effects. */
+  readonly opaque: boolean;
+  /** It sends data to a host that it does not name (web search, MCP, `npm publish`). */
+  readonly outlet: boolean;
+}
+
+export interface ToolUse {
+  readonly name: string;
+  /** `builtin` or `mcp`, and any that the world file adds. */
+  readonly classes: readonly string[];
+  readonly server?: string;
+  /** Which skill or subagent. */
+  readonly target?: string;
+}
+
+export interface Analysis {
+  readonly tool: ToolUse;
+  readonly steps: readonly Step[];
+  /** Steps that have succeeded if the whole call does, along with all that they need. */
+  readonly proves: readonly number[];
+}
