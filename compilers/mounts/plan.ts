@@ -1,0 +1,47 @@
+/** What a Linux sandbox is made of, before any back end words it. Paths are absolute, and only their last name can be a link. */
+export interface Plan {
+  readonly workspace: string;
+  /** Parents come before their children. `/proc`, `/dev` and the private `/tmp` are the back end's to add. */
+  readonly mounts: readonly Mount[];
+  /** Folders in writable mounts whose renaming would free a protected path. Parents come first. */
+  readonly pins: readonly string[];
+  /** Missing paths that must stay missing, in writable folders that exist. Each gets an empty read-only folder. */
+  readonly placeholders: readonly Place[];
+  /** Where mounts cannot say what the policy does, and so say less. */
+  readonly narrowed: readonly Narrowing[];
+  /** The variables that may pass. */
+  readonly environment: readonly string[];
+  /** True only when every address is granted. */
+  readonly network: boolean;
+  readonly resources: Resources;
+}
+
+export interface Place {
+  readonly path: string;
+  /** The rule behind it, for a reader: `policy.umw:12`. */
+  readonly reason?: string;
+}
+
+export type Mount =
+  /** The host's file or folder at the same path. */
+  | (Place & { readonly kind: 'read-only' | 'writable' })
+  /** A read-only folder that holds nothing but later mounts. */
+  | (Place & { readonly kind: 'empty' })
+  /** A file that can be listed, but not opened. */
+  | (Place & { readonly kind: 'masked' })
+  | (Place & { readonly kind: 'symlink'; readonly target: string });
+
+export interface Narrowing extends Place {
+  /** What is lost below the path, as a clause: "new files cannot be made". */
+  readonly loss: string;
+}
+
+/** Sizes are in bytes and times in seconds. What is absent has no bound. */
+export interface Resources {
+  readonly memory?: number;
+  readonly cpuTime?: number;
+  readonly wallTime?: number;
+  readonly maxFds?: number;
+  readonly maxProcs?: number;
+  readonly tmpfs?: number;
+}
