@@ -34,6 +34,6 @@ export interface Launch {
   /** Whether the command ran, given the program's exit status and what it wrote to `STATUS_FD`. */
   started(status: number, report: string): boolean;
   /** Tidies the host, once every process of the sandbox has gone. */
-  release?(): void;
+  release?(report: string): void;
   readonly resources: Resources;
 }
