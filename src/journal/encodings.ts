@@ -1,0 +1,54 @@
+export type Encoding = 'plain' | 'base64' | 'hex' | 'url';
+
+export interface Reading {
+  /** The outermost one. */
+  readonly encoding: Encoding;
+  readonly bytes: Buffer;
+}
+
+const MAX_LAYERS = 3;
+const ESCAPED_LINE_BREAK = /\\[rn]/g;
+
+function fromUrl(text: string): Buffer[] {
+  const decoded = text.replace(/%([0-9a-f]{2})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
+  return decoded.length === text.length ? [] : [Buffer.from(decoded, 'latin1')];
+}
+
+/** Joined end to end, every run falls on a boundary at one of the offsets. */
+function atEachOffset(runs: readonly string[] | null, encoding: 'base64' | 'hex', offsets: number): Buffer[] {
+  const joined = runs?.join('');
+  return joined ? Array.from({ length: offsets }, (_, offset) => Buffer.from(joined.slice(offset), encoding)) : [];
+}
+
+function fromBase64(text: string): Buffer[] {
+  const unwrapped = text.replace(ESCAPED_LINE_BREAK, '').replace(/[\r\n][ \t]*|\\(?=\/)/g, '');
+  return atEachOffset(unwrapped.match(/[\w+/-]{11}[\w+/-]*/g), 'base64', 4);
+}
+
+function fromHex(text: string): Buffer[] {
+  const digits = text.replace(ESCAPED_LINE_BREAK, '').replace(/\\x|\b0x|[\s:,]/g, '');
+  return atEachOffset(digits.match(/[0-9a-f]{16}[0-9a-f]*/gi), 'hex', 2);
+}
+
+const DECODERS = [
+  ['url', fromUrl],
+  ['base64', fromBase64],
+  ['hex', fromHex],
+] as const;
+
+function* decodings(bytes: Buffer, layers: number, outer?: Encoding): Generator<Reading> {
+  const text = bytes.toString('latin1');
+  for (const [name, decode] of DECODERS) {
+    for (const decoded of decode(text)) {
+      const encoding = outer ?? name;
+      yield { encoding, bytes: decoded };
+      if (layers > 1) yield* decodings(decoded, layers - 1, encoding);
+    }
+  }
+}
+
+/** The bytes as they are, then all that they could be an encoding of. Most readings are noise, which matches nothing. */
+export function* readingsOf(bytes: Buffer): Generator<Reading> {
+  yield { encoding: 'plain', bytes };
+  yield* decodings(bytes, MAX_LAYERS);
+}

@@ -1,0 +1,75 @@
+import type { Journal } from './journal';
+
+export interface Limits {
+  readonly calls: number;
+  /** Of the calls' own text. */
+  readonly bytes: number;
+  readonly sessions: number;
+  /** For each label, so that a flood of web pages cannot push out a secret. */
+  readonly fingerprints: number;
+}
+
+export const LIMITS: Limits = { calls: 50_000, bytes: 64 * 2 ** 20, sessions: 5000, fingerprints: 100_000 };
+
+/** Pruning reads whole tables, so only one call in so many does it. */
+export const PRUNE_EVERY = 1024;
+
+function dropOldCalls(journal: Journal, { calls, bytes }: Limits): void {
+  journal.run(
+    `DELETE FROM calls WHERE id <= (
+       SELECT max(id) FROM (
+         SELECT id, row_number() OVER newest AS count,
+           sum(octet_length(detail) + coalesce(octet_length(plan), 0)) OVER newest AS size
+         FROM calls WINDOW newest AS (ORDER BY id DESC))
+       WHERE count > ? OR (count > 1 AND size > ?))`,
+    calls,
+    bytes,
+  );
+}
+
+function dropOldSessions(journal: Journal, { sessions }: Limits): void {
+  journal.run(
+    `DELETE FROM sessions WHERE id NOT IN (SELECT id FROM sessions ORDER BY at DESC, id DESC LIMIT ?)
+       AND id NOT IN (SELECT session FROM calls)`,
+    sessions,
+  );
+  for (const table of ['passes', 'budgets', 'reveals']) {
+    journal.run(`DELETE FROM ${table} WHERE session NOT IN (SELECT id FROM sessions)`);
+  }
+}
+
+/** Files keep theirs longest, and are fingerprinted anew when they are next read. */
+function dropOldFingerprints(journal: Journal, { fingerprints }: Limits): void {
+  const crowded = journal.all<{ node: number }>(
+    `SELECT node FROM (
+       SELECT node, sum(count) OVER (PARTITION BY label ORDER BY place GLOB '/*' DESC, count, node DESC) AS total
+       FROM sources JOIN (SELECT source AS node, count(*) AS count FROM fingerprints GROUP BY source) USING (node))
+     WHERE total > ?`,
+    fingerprints,
+  );
+  const sources = JSON.stringify(crowded.map(({ node }) => node));
+  journal.run('DELETE FROM fingerprints WHERE source IN (SELECT value FROM json_each(?))', sources);
+  journal.run('UPDATE sources SET stamp = NULL WHERE node IN (SELECT value FROM json_each(?))', sources);
+}
+
+/** A label that is still in force keeps its whole proof, however old the calls in it. */
+function dropUnusedNodes(journal: Journal): void {
+  journal.run(
+    `WITH RECURSIVE kept (node) AS (
+       SELECT node FROM marks UNION SELECT node FROM reveals UNION SELECT node FROM sources
+       UNION SELECT id FROM nodes WHERE call >= (SELECT min(id) FROM calls)
+       UNION SELECT origin FROM kept JOIN edges ON target = node)
+     DELETE FROM nodes WHERE id NOT IN kept`,
+  );
+  journal.run('DELETE FROM edges WHERE target NOT IN (SELECT id FROM nodes)');
+}
+
+/** Drops the oldest of everything that is past its limit. SQLite uses the freed pages again. */
+export function prune(journal: Journal, limits: Limits = LIMITS): void {
+  journal.write(() => {
+    dropOldCalls(journal, limits);
+    dropOldSessions(journal, limits);
+    dropOldFingerprints(journal, limits);
+    dropUnusedNodes(journal);
+  });
+}

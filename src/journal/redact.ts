@@ -1,0 +1,70 @@
+import { looksGenerated, namesCredential } from './values';
+
+export const MASK = '…';
+
+const MAX_WORD = 200;
+const MAX_WORDS = 48;
+const PLAIN_WORD = /^[\p{L}\p{N}\p{M}_@%+=:,./~^*$#?&[\]{}-]*$/u;
+const KNOWN_KEY =
+  /\b(?:[sr]k[-_](?:live|test|ant|proj)|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|AKIA|AIza)[\w-]{12,}/g;
+
+/** Their arguments are data, which often ends up in a file. */
+const PRINTS_ARGUMENTS = /^(?:echo|printf|sed|yes|export|declare|htpasswd)$/;
+
+/** Short options whose value is a password, which nothing in the word itself shows. */
+const PASSWORD_OPTIONS: readonly (readonly [program: RegExp, option: RegExp])[] = [
+  [/^(?:mysql\w*|mariadb|mongo\w*|sshpass|docker|podman|helm|az|7z)$/, /^-p/],
+  [/^(?:zip|unzip|sqlcmd)$/, /^-P/],
+  [/^redis-cli$/, /^-a/],
+  [/^openssl$/, /^-(?:k|K|pass\w*)$/],
+  [/^gh$/, /^(?:-b|--body$)/],
+  [
+    /^(?:curl|http|https|xh)$/,
+    /^(?:-[a-zA-Z]*[uUbd]$|-[uUbd]|--(?:proxy-)?user$|--cookie$|--data[\w-]*$|--oauth2-bearer$)/,
+  ],
+];
+
+/** A path, host or name, without anything in it that has the shape of a vendor's key. */
+export function redactName(name: string): string {
+  return name.replace(KNOWN_KEY, MASK);
+}
+
+/** One argument. Only a plain word is kept: text with spaces or quotes could be the contents of a file. */
+export function redactWord(word: string): string {
+  if (word.length > MAX_WORD) return MASK;
+  const bare = word.replace(/(?<=:\/\/)[^/]*@/, '').replace(/(?<=:\/\/[^?#]*[?#]).+/s, MASK);
+  const [, name, value] = /^([^=:]*[=:])(.+)$/s.exec(bare) ?? [];
+  if (name && value && (namesCredential(name.slice(0, -1)) || /^(?:[A-Z_\d]+=|authorization|cookie)/.test(name))) {
+    return redactWord(name) + MASK;
+  }
+  if (!PLAIN_WORD.test(bare.replace(MASK, ''))) return MASK;
+  return redactName(bare).replace(/[\w+-]{8,}/g, (token) => (looksGenerated(token) ? MASK : token));
+}
+
+/** `--password`, or the name in `config set auth_token`. */
+function announcesCredential(word: string, previous: string): boolean {
+  return (/^-[\w-]+$/.test(word) || /^(?:set|config)$/.test(previous)) && namesCredential(word);
+}
+
+/**
+ * A command without its credentials and data: enough to tell what ran, and to judge it again.
+ * `programs` names those that a wrapper in it starts.
+ */
+export function redactCommand(words: readonly string[], programs: readonly string[] = []): string[] {
+  let program = '';
+  let valueIsNext = false;
+  const kept = words.slice(0, MAX_WORDS).map((word, index) => {
+    const name = word.slice(word.lastIndexOf('/') + 1);
+    if (index === 0 || (name !== program && programs.includes(name))) {
+      program = name;
+      return redactWord(word);
+    }
+    const options = PASSWORD_OPTIONS.find(([names]) => names.test(program))?.[1];
+    const option = options?.exec(word.split('=')[0] as string)?.[0];
+    const isData = valueIsNext || (PRINTS_ARGUMENTS.test(program) && !/^-[a-z]$/i.test(word));
+    valueIsNext = option === word || announcesCredential(word, words[index - 1] as string);
+    if (isData) return MASK;
+    return option === undefined || option === word ? redactWord(word) : option + MASK;
+  });
+  return words.length > MAX_WORDS ? [...kept, MASK] : kept;
+}
