@@ -79,6 +79,8 @@ export interface Containment {
   readonly context: unknown;
   /** The effects that a person is being asked about. The command runs only if they agree, so its sandbox grants them. */
   readonly approved: readonly Approval[];
+  /** Files that hold labelled data though no rule labels them: a call that carried it wrote them. */
+  readonly marked?: readonly { readonly path: string; readonly label: string }[];
   /** The `argv` of each program in the line, so that the client's own rules can still see them after the rewrite. */
   readonly commands: readonly (readonly string[])[];
 }
@@ -94,6 +96,8 @@ export interface Verdict {
   readonly message?: string;
   /** True if the call was only recorded. The client's own prompts then stay as they are. */
   readonly observed?: boolean;
+  /** True if the call only reads: no write, delete or unknown effect, and no code that we do not see. */
+  readonly readOnly?: boolean;
   /** Present when a `sandboxed` call may go ahead. */
   readonly containment?: Containment;
 }

@@ -1,0 +1,87 @@
+import { isAbsolute } from 'node:path';
+import { Failure, messageOf } from '../../system/failure';
+
+export type Fields = Readonly<Record<string, unknown>>;
+
+export const MAX_PAYLOAD_BYTES: number = 16 * 1024 * 1024;
+const MAX_DEPTH = 100;
+
+export function malformed(problem: string): Failure {
+  return new Failure(`the hook's payload ${problem}`, 'check that `--agent` names this client: run `umwelt doctor`');
+}
+
+export function oversized(): Failure {
+  return new Failure(`the hook's payload is over ${MAX_PAYLOAD_BYTES / 1024 / 1024} MiB`, 'make smaller calls');
+}
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+function nestsWithin(value: unknown, depth: number): boolean {
+  if (typeof value !== 'object' || value === null) return true;
+  return depth > 0 && Object.values(value).every((inner) => nestsWithin(inner, depth - 1));
+}
+
+export function parsePayload(bytes: Uint8Array): Fields {
+  let payload: unknown;
+  try {
+    payload = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
+  } catch (error) {
+    // The parser's own message quotes the payload, which may hold a secret.
+    throw malformed(error instanceof SyntaxError ? 'is not JSON' : `cannot be decoded: ${messageOf(error)}`);
+  }
+  if (!isFields(payload)) throw malformed('is not a JSON object');
+  if (!nestsWithin(payload, MAX_DEPTH)) throw malformed(`nests more than ${MAX_DEPTH} deep`);
+  return payload;
+}
+
+export function optionalText(fields: unknown, key: string): string | undefined {
+  const value = isFields(fields) ? fields[key] : undefined;
+  return typeof value === 'string' && value !== '' ? value : undefined;
+}
+
+export function text(fields: Fields, key: string): string {
+  const value = optionalText(fields, key);
+  if (value === undefined) throw malformed(`has no text in \`${key}\``);
+  return value;
+}
+
+export function absolutePath(fields: Fields, key: string): string {
+  const path = text(fields, key);
+  if (!isAbsolute(path) || path.includes('\0')) throw malformed(`has no absolute path in \`${key}\``);
+  return path;
+}
+
+export function object(fields: Fields, key: string): Fields {
+  const value = fields[key];
+  if (!isFields(value)) throw malformed(`has no object in \`${key}\``);
+  return value;
+}
+
+/** All the text in a tool's result, whatever its shape. */
+export function textWithin(value: unknown): string {
+  if (typeof value === 'string') return value;
+  if (typeof value !== 'object' || value === null) return '';
+  return Object.values(value).map(textWithin).filter(Boolean).join('\n');
+}
+
+/** A client's tool as one of Claude Code's, with the fields that it names otherwise. */
+export type Translation = readonly [tool: string, fields?: Readonly<Record<string, string>>];
+
+/** A tool that the table does not list keeps its name. */
+export function translate(
+  table: Readonly<Record<string, Translation>>,
+  name: string,
+  input: Fields,
+): { tool: string; input: Fields } {
+  const [tool, names = {}] = Object.hasOwn(table, name) ? (table[name] as Translation) : [name];
+  const renamed: Record<string, unknown> = { ...input };
+  for (const [theirs, ours] of Object.entries(names)) {
+    if (input[theirs] === undefined) continue;
+    // The client acts on its own field, so that one wins over a decoy under our name.
+    delete renamed[theirs];
+    renamed[ours] = input[theirs];
+  }
+  return { tool, input: renamed };
+}
