@@ -1,0 +1,45 @@
+import { codeOf } from '../system/failure';
+import { connect } from '../system/sqlite';
+
+/** Node has no `flock`, but SQLite takes the kernel's file locks, which end with the process however it dies. */
+export interface Lock {
+  release(): void;
+}
+
+const PATIENCE_MS = 600_000;
+
+function take(path: string, statements: string, timeout: number): Lock {
+  const database = connect(path, { timeout });
+  try {
+    database.exec(statements);
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+  return { release: () => void database.close() };
+}
+
+const EXCLUSIVE = 'PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE';
+
+/** An exclusive lock, unless someone holds one of either kind. */
+export function tryLock(path: string): Lock | undefined {
+  try {
+    return take(path, EXCLUSIVE, 0);
+  } catch (error) {
+    if (codeOf(error) === 'SQLITE_BUSY') return undefined;
+    throw error;
+  }
+}
+
+export function sharedLock(path: string): Lock {
+  return take(path, 'BEGIN; SELECT 1 FROM sqlite_master', PATIENCE_MS);
+}
+
+export function whileLocked<Result>(path: string, work: () => Result): Result {
+  const lock = take(path, EXCLUSIVE, PATIENCE_MS);
+  try {
+    return work();
+  } finally {
+    lock.release();
+  }
+}
