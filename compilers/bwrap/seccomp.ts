@@ -18,11 +18,11 @@ const RISCV64: Architecture = { ...ARM64, audit: 0xc00000f3 };
 /** io_uring can open sockets without calling `socket`. */
 const IO_URING_SETUP = 425;
 const X32_CALLS = 0x40000000;
-const FAMILIES = { inet: 2, inet6: 10, netlink: 16 };
+export const FAMILIES = { inet: 2, inet6: 10, netlink: 16 };
 /** A datagram pair could be pointed at any socket file; these stay connected to each other. */
-const PAIR_TYPES = { stream: 1, seqpacket: 5 };
-const TYPE_MASK = 0xf;
-const TERMINAL_INPUT = { TIOCSTI: 0x5412, TIOCLINUX: 0x541c };
+export const PAIR_TYPES = { stream: 1, seqpacket: 5 };
+export const TYPE_MASK = 0xf;
+export const TERMINAL_INPUT = { TIOCSTI: 0x5412, TIOCLINUX: 0x541c };
 
 const OFFSET = { call: 0, architecture: 4, firstArgument: 16, secondArgument: 24 };
 const OPCODE = { load: 0x20, and: 0x54, ifEqual: 0x15, ifAtLeast: 0x35, return: 0x06 };
