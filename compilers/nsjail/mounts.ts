@@ -122,7 +122,10 @@ export function sectionsFor(plan: Plan, machine: Machine, supplied: readonly Mes
   const root = entries.filter(({ mount }) => mount.dst === '/');
   const sections = [
     { title: 'The root', entries: [...root, unexplained(emptyFolder('/dev'))] },
-    { title: 'Paths that must still exist; later mounts cover these', entries: stillThere(plan, machine).map(unexplained) },
+    {
+      title: 'Paths that must still exist; later mounts cover these',
+      entries: stillThere(plan, machine).map(unexplained),
+    },
     { title: 'Folders that must not be renamed; later mounts cover these', entries: pinsOf(plan).map(unexplained) },
     { title: 'Private to the sandbox', entries: [...privateMounts(plan), ...supplied].map(unexplained) },
     { title: 'Files', entries: entries.filter((entry) => !root.includes(entry)) },

@@ -2,7 +2,9 @@ import { FAMILIES, PAIR_TYPES, TERMINAL_INPUT, TYPE_MASK } from '../bwrap/seccom
 
 const CLONE_NEWUSER = '0x10000000';
 /** The calls below, as an x32 program numbers them. Kafel would take those numbers for other calls. */
-const X32_CALLS = [41, 53, 56, 248, 249, 250, 272, 425, 435, 514].map((call) => `SYSCALL[0x${(0x40000000 + call).toString(16)}]`);
+const X32_CALLS = [41, 53, 56, 248, 249, 250, 272, 425, 435, 514].map(
+  (call) => `SYSCALL[0x${(0x40000000 + call).toString(16)}]`,
+);
 
 const noneOf = (word: string, values: object): string =>
   Object.values(values)
