@@ -1,0 +1,123 @@
+import { ANYTHING, admits, type Pattern, type Step, stepsOf } from './pattern';
+
+/** A point in a trie of patterns. Patterns that start alike share nodes, so few nodes are live at once. */
+export class TrieNode {
+  readonly children = new Map<Pattern, TrieNode>();
+  /** The children that a character leads to by name. */
+  readonly named = new Map<string, TrieNode[]>();
+  readonly wildcards: TrieNode[] = [];
+  /** Positions, in the automaton's list, of the patterns that end here. */
+  readonly ends: number[] = [];
+  /** Whether a pattern marked as sought passes through here. */
+  isSought = false;
+
+  constructor(
+    readonly id: number,
+    readonly step: Step | undefined,
+    /** Whether no wildcard lies between the root and this node. */
+    readonly isLiteral: boolean,
+  ) {}
+}
+
+/** All that the patterns can tell about a text so far. Texts that reach the same state are alike from there on. */
+export class State {
+  /** Whether nothing that follows can change which patterns match. */
+  readonly isSettled: boolean;
+  private readonly transitions: (State | undefined)[] = [];
+
+  constructor(
+    private readonly automaton: Automaton,
+    readonly id: number,
+    readonly nodes: readonly TrieNode[],
+    /** Equal for two states exactly when the same patterns match. */
+    readonly signature: number,
+  ) {
+    this.isSettled = nodes.every((node) => node.step?.source === ANYTHING && node.children.size === 0);
+  }
+
+  /** Positions of the patterns that match the text so far. */
+  get matched(): number[] {
+    return this.nodes.flatMap((node) => node.ends);
+  }
+
+  after(text: string): State {
+    let state: State = this;
+    for (let at = 0; at < text.length && !state.isSettled; at++) {
+      const code = text.codePointAt(at) as number;
+      if (code > 0xffff) at++;
+      state = state.transitions[code] ?? state.learn(code);
+    }
+    return state;
+  }
+
+  private learn(code: number): State {
+    const char = String.fromCodePoint(code);
+    const reached: TrieNode[] = [];
+    for (const node of this.nodes) {
+      if (node.step?.repeats && admits(node.step, char)) reached.push(node);
+      reached.push(...(node.named.get(char) ?? []));
+      for (const child of node.wildcards) {
+        if (!child.step?.repeats && admits(child.step as Step, char)) reached.push(child);
+      }
+    }
+    const state = this.automaton.stateOf(reached);
+    this.transitions[code] = state;
+    return state;
+  }
+}
+
+/** Matches many patterns at once. States are built only when some text reaches them. */
+export class Automaton {
+  readonly start: State;
+  private readonly states = new Map<string, State>();
+  private readonly signatures = new Map<string, number>();
+  private nodeCount = 1;
+
+  /** A search (see `search.ts`) tries to match the `sought` patterns, and never the others. */
+  constructor(patterns: readonly Pattern[], sought?: ReadonlySet<Pattern>) {
+    const root = new TrieNode(0, undefined, true);
+    for (const [position, pattern] of patterns.entries()) {
+      const isSought = sought?.has(pattern) ?? true;
+      let node = root;
+      for (const step of stepsOf(pattern)) {
+        node = node.children.get(step.source) ?? this.grow(node, step);
+        node.isSought ||= isSought;
+      }
+      node.ends.push(position);
+    }
+    this.start = this.stateOf([root]);
+  }
+
+  get size(): number {
+    return this.states.size;
+  }
+
+  stateOf(reached: readonly TrieNode[]): State {
+    const closure = new Set(reached);
+    for (const node of closure) for (const child of node.wildcards) if (child.step?.repeats) closure.add(child);
+    const nodes = [...closure].filter(isLive).sort((left, right) => left.id - right.id);
+    const key = nodes.map((node) => node.id).join();
+    let state = this.states.get(key);
+    if (!state) {
+      const ending = nodes.map((node) => (node.ends.length > 0 ? `${node.id},` : '')).join('');
+      if (!this.signatures.has(ending)) this.signatures.set(ending, this.signatures.size);
+      state = new State(this, this.states.size, nodes, this.signatures.get(ending) as number);
+      this.states.set(key, state);
+    }
+    return state;
+  }
+
+  private grow(parent: TrieNode, step: Step): TrieNode {
+    const child = new TrieNode(this.nodeCount++, step, parent.isLiteral && !step.negated);
+    parent.children.set(step.source, child);
+    if (step.negated) parent.wildcards.push(child);
+    else for (const char of step.chars) parent.named.set(char, [...(parent.named.get(char) ?? []), child]);
+    return child;
+  }
+}
+
+/** A node that only leads to repeats has done its work once they are reached. */
+function isLive(node: TrieNode): boolean {
+  const consumes = node.named.size > 0 || node.wildcards.some((child) => !child.step?.repeats);
+  return consumes || node.ends.length > 0 || node.step?.repeats === true;
+}
