@@ -183,7 +183,7 @@ const SYNTAX_HELP: Readonly<Record<string, string>> = {
 
 function parseTree(source: Source, text: string): Container {
   try {
-    return parseCss(text, { map: { prev: false } });
+    return parseCss(text, { map: { prev: false } }) as Container;
   } catch (error) {
     const { reason, input } = error as CssSyntaxError;
     if (!input) throw error;

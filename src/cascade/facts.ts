@@ -1,0 +1,124 @@
+import type { DeclaredEntity } from '../../world/world';
+import { Mistake, type Problems } from '../language/diagnostic';
+import { quote } from '../language/strings';
+import type { Compound, Fact } from '../language/syntax';
+import { type EntityType, subjectOf, type Vocabulary } from '../language/vocabulary';
+import { suggestion } from '../system/text';
+import type { Layer } from './layer';
+
+/** The type that a compound names, or that all the options of its `:is()` do. */
+export function typeOf(compound: Compound, vocabulary: Vocabulary, around?: EntityType): EntityType {
+  const { type: name, span } = compound;
+  if (name === undefined) {
+    const options = compound.tests.flatMap((test) => (test.kind === 'is' ? test.options : []));
+    if (around) return around;
+    if (options[0]) return subjectOf(typeOf(options[0], vocabulary), vocabulary);
+    throw new Mistake('invalid-selector', span, `\`${compound.text}\` names no type`, `put one before it, as in \`file${compound.text}\`; to add to the rule around it, \`&\``);
+  }
+  const type = vocabulary.types.get(name);
+  const at = { ...span, end: span.start + name.length };
+  if (!type) throw new Mistake('unknown-type', at, `unknown type \`${name}\``, suggestion(name, vocabulary.types.keys()));
+  if (around && subjectOf(type, vocabulary) !== subjectOf(around, vocabulary)) {
+    throw new Mistake('invalid-selector', at, `a \`${around.name}\` is never a \`${name}\``, 'list selectors of the same entity here, and put context before it');
+  }
+  return type;
+}
+
+function factOf({ type, id, classes, attributes, span }: DeclaredEntity): Fact {
+  const compound: Compound = { type, tests: [{ kind: 'id', raw: quote(id), span }], isChild: false, text: `${type}#${id}`, span };
+  return { selector: { compounds: [compound], span }, classes, attributes, isVocabulary: false };
+}
+
+function addTo<T>(map: Map<string, T[]>, key: string, item: T): void {
+  if (!map.get(key)?.push(item)) map.set(key, [item]);
+}
+
+/** What one layer knows about entities. Selectors are rewritten with it, so facts never cross into another layer. */
+export class FactIndex {
+  readonly all: Fact[] = [];
+  /** Keyed by type, then `.class` or `[attribute]`. */
+  private readonly facts = new Map<string, Map<string, Fact[]>>();
+  private readonly declared = new Map<string, DeclaredEntity[]>();
+  private readonly children = new Map<string, DeclaredEntity[]>();
+
+  constructor(
+    private readonly layer: Layer,
+    problems: Problems,
+  ) {
+    for (const entity of layer.entities) addTo(this.declared, entity.type, entity);
+    for (const fact of [...layer.facts, ...layer.entities.map(factOf)]) {
+      problems.attempt('invalid-world', fact.selector.span, () => this.add(fact));
+    }
+    for (const entity of layer.entities) problems.attempt('invalid-world', entity.span, () => this.adopt(entity));
+  }
+
+  withClass(type: EntityType, name: string): readonly Fact[] {
+    return this.of(type).get(`.${name}`) ?? [];
+  }
+
+  withAttribute(type: EntityType, name: string): readonly Fact[] {
+    return this.of(type).get(`[${name}`) ?? [];
+  }
+
+  classNames(type: EntityType): string[] {
+    return [...new Set([...type.classes, ...this.names(type, '.')])];
+  }
+
+  attributeNames(type: EntityType): string[] {
+    const declared = [...type.attributes.values()].filter((each) => !each.isInternal).map((each) => each.name);
+    return [...new Set([...declared, ...this.names(type, '[')])];
+  }
+
+  declaredIds(type: string): string[] {
+    return (this.declared.get(type) ?? []).map((entity) => entity.id);
+  }
+
+  /** The entities that have this one as a parent, however remotely. */
+  descendants(type: string, id: string): DeclaredEntity[] {
+    const found = new Set(this.children.get(`${type}#${id}`));
+    for (const each of found) for (const child of this.children.get(`${each.type}#${each.id}`) ?? []) found.add(child);
+    return [...found];
+  }
+
+  private of(type: EntityType): Map<string, Fact[]> {
+    const { name } = subjectOf(type, this.layer.vocabulary);
+    const key = type.ids === 'path' ? name : type.name;
+    if (!this.facts.has(key)) this.facts.set(key, new Map());
+    return this.facts.get(key) as Map<string, Fact[]>;
+  }
+
+  private names(type: EntityType, sigil: string): string[] {
+    return [...this.of(type).keys()].filter((key) => key.startsWith(sigil)).map((key) => key.slice(1));
+  }
+
+  private add(fact: Fact): void {
+    const type = typeOf(fact.selector.compounds.at(-1) as Compound, this.layer.vocabulary);
+    for (const name of Object.keys(fact.attributes)) {
+      const attribute = type.attributes.get(name);
+      if (attribute && (typeof attribute.source === 'object' || attribute.isInternal || type.ids === 'address')) {
+        const message = `the \`${name}\` of a \`${type.name}\` is built in, and cannot be changed`;
+        throw new Mistake('redefinition', fact.selector.span, message, 'give the attribute another name');
+      }
+      addTo(this.of(type), `[${name}`, fact);
+    }
+    for (const name of fact.classes) addTo(this.of(type), `.${name}`, fact);
+    this.all.push(fact);
+  }
+
+  private adopt(entity: DeclaredEntity): void {
+    const { types } = this.layer.vocabulary;
+    // A path already says what holds it.
+    if (entity.parent === undefined || types.get(entity.type)?.ids === 'path') return;
+    const holders = [...types.values()].filter((type) => type.name === entity.type || type.contains === entity.type);
+    const candidates = holders.flatMap((type) => this.declared.get(type.name) ?? []);
+    const parent = candidates.find(({ type, id }) => entity.parent === id || entity.parent === `${type}#${id}`);
+    if (!parent) {
+      const help = suggestion(entity.parent, candidates.map(({ type, id }) => `${type}#${id}`));
+      throw new Mistake('invalid-world', entity.span, `no entity \`${entity.parent}\` can hold a \`${entity.type}\``, help);
+    }
+    if (parent === entity || this.descendants(entity.type, entity.id).includes(parent)) {
+      throw new Mistake('invalid-world', entity.span, `\`${entity.id}\` is its own ancestor`, 'remove one `parent`');
+    }
+    addTo(this.children, `${parent.type}#${parent.id}`, entity);
+  }
+}

@@ -1,0 +1,78 @@
+import type { Problems } from '../language/diagnostic';
+import { type EntityType, type Property, subjectOf, type Vocabulary } from '../language/vocabulary';
+import type { Header, Meta, PropertyInfo, TypeInfo } from '../query/header';
+import type { Layer, Site } from './layer';
+import type { LoweredLayer } from './lower';
+import { possibilities } from './possibilities';
+import { preparedQueries } from './queries';
+import type { Rows } from './rows';
+
+/** The words of all layers. Two of them may define a property only if their values can meet. */
+export function sharedVocabulary(layers: readonly Layer[], problems: Problems): Vocabulary {
+  const types = new Map<string, EntityType>();
+  const properties = new Map<string, Property>();
+  const scaleOf = ({ syntax, direction, cappedBy }: Property): string => JSON.stringify([syntax, direction, cappedBy]);
+  for (const { vocabulary } of layers) {
+    for (const [name, type] of vocabulary.types) if (!types.has(name)) types.set(name, type);
+    for (const [name, property] of vocabulary.properties) {
+      const first = properties.get(name) ?? property;
+      properties.set(name, { ...first, types: [...new Set([...first.types, ...property.types])] });
+      if (scaleOf(first) === scaleOf(property)) continue;
+      problems.report('redefinition', property.span, `another policy in force defines \`${name}\` differently`, 'import one definition into both');
+    }
+  }
+  return { types, properties, shorthands: new Map() };
+}
+
+function grouped(pairs: Iterable<readonly [string, string]>): Record<string, string[]> {
+  const groups = new Map<string, Set<string>>();
+  for (const [key, value] of pairs) groups.set(key, (groups.get(key) ?? new Set()).add(value));
+  return Object.fromEntries([...groups].map(([key, values]) => [key, [...values]]));
+}
+
+function typeInfo(type: EntityType, vocabulary: Vocabulary): TypeInfo {
+  const subject = subjectOf(type, vocabulary).name;
+  return {
+    ids: type.ids,
+    subject,
+    properties: [...vocabulary.properties.values()].filter(({ types }) => types.includes(subject)).map(({ name }) => name),
+    isContext: type.axis !== undefined,
+    isClosed: type.spelling === 'closed',
+    wordFacts: [...type.pseudoClasses.values()].filter(({ argument }) => argument === 'words').map(({ fact }) => fact),
+  };
+}
+
+function propertyInfo({ direction, syntax, cappedBy }: Property): PropertyInfo {
+  const keywords = syntax.kind === 'keyword' && direction !== 'none' ? syntax.keywords : undefined;
+  return { direction, isSet: syntax.kind === 'set', scale: direction === 'max' ? keywords?.toReversed() : keywords, cappedBy };
+}
+
+export function headerOf(layers: readonly LoweredLayer[], rows: Rows, vocabulary: Vocabulary, site: Site): Header {
+  const claims = layers.flatMap((each) => each.claims).filter(({ property }) => property.syntax.kind !== 'keyword');
+  const mentions = layers.flatMap((each) => each.mentions).filter(({ of }) => of.includes(':'));
+  return {
+    workspace: site.workspace,
+    ignoreCase: site.ignoreCase,
+    types: Object.fromEntries([...vocabulary.types].map(([name, type]) => [name, typeInfo(type, vocabulary)])),
+    properties: Object.fromEntries([...vocabulary.properties].map(([name, property]) => [name, propertyInfo(property)])),
+    policies: rows.policies.map(({ id, file, justification }, index) => {
+      const { role, active } = (layers[index] as LoweredLayer).layer;
+      return { id, role, file, justification: justification ?? undefined, active, contextTypes: [...(rows.contexts[index]?.keys() ?? [])] };
+    }),
+    stated: grouped(claims.flatMap(({ property, value }) => (value.items ?? [value.text]).map((item) => [property.name, item] as const))),
+    arguments: grouped(mentions.map(({ of, name }) => [of, name])),
+    compoundCount: rows.compounds.length,
+    sql: preparedQueries(),
+  };
+}
+
+export function metaOf(layers: readonly LoweredLayer[], rows: Rows): Omit<Meta, 'discover'> {
+  const entities = layers.flatMap(({ layer }) => layer.entities);
+  const mentions = layers.flatMap((each) => each.mentions).filter(({ of }) => !of.includes(':'));
+  const unknowns = rows.contexts.flatMap((byType, index) => [...byType].map(([type, conditions]) => [`${index + 1} ${type}`, possibilities(conditions)]));
+  return {
+    ids: grouped([...entities.map(({ type, id }) => [type, id] as const), ...mentions.map(({ of, name }) => [of, name] as const)]),
+    possibilities: Object.fromEntries(unknowns),
+    declared: (layers[0]?.layer.entities ?? []).map(({ type, id, classes, attributes }) => ({ type, id, classes, attributes })),
+  };
+}

@@ -1,0 +1,116 @@
+import type { Formula } from '../patterns/formula';
+import type { PolicyInfo } from './header';
+
+export interface RuleInfo {
+  readonly id: number;
+  /** Relative to the workspace, or `umwelt:NAME` for a shipped file. */
+  readonly file: string;
+  /** Of the rule's start. */
+  readonly line: number;
+  readonly column: number;
+  /** The one selector of the rule's list that this claim comes from, with nesting resolved. */
+  readonly selector: string;
+  /** That selector without its context. */
+  readonly target: string;
+  readonly specificity: readonly number[];
+  /** What is true of an entity that the target matches, in words. */
+  readonly reasons: readonly string[];
+  readonly conditions: readonly { readonly compound: number; readonly type: string; readonly text: string }[];
+  readonly binding?: string;
+}
+
+/** One value that one selector, or the vocabulary, gives one property. */
+export interface Claim {
+  /** Lower ids take precedence. */
+  readonly id: number;
+  readonly property: string;
+  /** Null for no bound. A set is a JSON array. */
+  readonly value: string | null;
+  /** Of a quantity: bytes, milliseconds or a count. */
+  readonly amount: number | null;
+  readonly tier: 'rule' | 'default' | 'limit' | 'initial';
+  readonly policy: PolicyInfo;
+  /** Absent for an initial value. */
+  readonly rule?: RuleInfo;
+  /** The rule's own, else its sheet's, else the policy's. */
+  readonly justification?: string;
+  /** The test of the target. */
+  readonly compound: number;
+  /** Whether it holds under an entity's other names too. */
+  readonly restricts: boolean;
+  /** A default that follows from a grant of another property. */
+  readonly isImplied: boolean;
+}
+
+/** A claim whose target an entity passes, over all the situations of a context. */
+export interface Candidate {
+  readonly claim: Claim;
+  /** It matched another name of the entity, and so acts as a limit. */
+  readonly isAliased: boolean;
+  /** The situations in which its context holds. */
+  readonly appliesIn: readonly number[];
+  /** It takes part in the meet: somewhere it applies, and no rule displaces it. */
+  readonly stands: boolean;
+}
+
+export interface CompoundInfo {
+  readonly id: number;
+  readonly type: string;
+  readonly formula: Formula;
+}
+
+export const CLAIM_QUERY = `select claims.*, rules.file, rules.line as rule_line, rules."column", rules.justification,
+    selectors.text, selectors.target, selectors.specificity, selectors.reasons, selectors.binding,
+    (select json_group_array(json_object('compound', compound, 'type', type, 'text', conditions.text))
+      from conditions join compounds on compounds.id = compound where selector = claims.selector) as conditions
+  from claims left join rules on rules.id = claims.rule_id left join selectors on selectors.id = claims.selector
+  where claims.id = ?`;
+
+export interface ClaimRow extends Pick<Claim, 'id' | 'property' | 'value' | 'amount' | 'tier' | 'compound'> {
+  readonly policy: number;
+  readonly rule_id: number | null;
+  readonly restricts: number;
+  readonly implied: number;
+  readonly file: string;
+  readonly rule_line: number;
+  readonly column: number;
+  readonly justification: string | null;
+  readonly text: string;
+  readonly target: string;
+  readonly specificity: string;
+  readonly reasons: string;
+  readonly binding: string | null;
+  readonly conditions: string;
+}
+
+function ruleOf(row: ClaimRow, id: number): RuleInfo {
+  return {
+    id,
+    file: row.file,
+    line: row.rule_line,
+    column: row.column,
+    selector: row.text,
+    target: row.target,
+    specificity: row.specificity.split(',').map(Number),
+    reasons: JSON.parse(row.reasons),
+    conditions: JSON.parse(row.conditions),
+    binding: row.binding ?? undefined,
+  };
+}
+
+export function claimOf(row: ClaimRow, policy: PolicyInfo): Claim {
+  const { id, property, value, amount, tier, compound } = row;
+  const rule = row.rule_id === null ? undefined : ruleOf(row, row.rule_id);
+  const justification = row.justification ?? policy.justification;
+  return { id, property, value, amount, tier, compound, policy, rule, justification, restricts: row.restricts === 1, isImplied: row.implied === 1 };
+}
+
+/** `policy.umw:12`, or what stands in for a rule where there is none. */
+export function whereOf({ rule, policy }: Claim): string {
+  return rule ? `${rule.file}:${rule.line}` : `no rule in ${policy.file}`;
+}
+
+/** Whether umwelt ships the rule: the base defaults, a preset or self-protection. */
+export function isShipped({ rule }: Claim): boolean {
+  return rule?.file.startsWith('umwelt:') ?? false;
+}
