@@ -42,8 +42,16 @@ const KEYS = [...ACTIVE_KEYS, ...Object.keys(LIST_KEYS), 'entities', 'include', 
 const ENTITY_KEYS = ['id', 'classes', 'attributes', 'parent', 'effects'];
 
 function factsOf(fields: ReadonlyMap<string, YamlValue>): Pick<Fact, 'classes' | 'attributes'> {
-  const classes = fields.get('classes')?.list().map((item) => item.name()) ?? [];
-  const attributes = fields.get('attributes')?.entries().map(([key, value]) => [key.name(), value.text()]) ?? [];
+  const classes =
+    fields
+      .get('classes')
+      ?.list()
+      .map((item) => item.name()) ?? [];
+  const attributes =
+    fields
+      .get('attributes')
+      ?.entries()
+      .map(([key, value]) => [key.name(), value.text()]) ?? [];
   return { classes, attributes: Object.fromEntries(attributes) };
 }
 
@@ -58,13 +66,18 @@ function entityOf(value: YamlValue, type?: string): DeclaredEntity {
   };
   const entity = { type: type ?? required('type'), id: required('id'), ...factsOf(fields), span: value.span };
   const effects = fields.get('effects');
-  if (effects && entity.type !== 'tool') throw new Mistake('invalid-world', effects.span, 'only a tool has `effects`', 'remove it');
+  if (effects && entity.type !== 'tool')
+    throw new Mistake('invalid-world', effects.span, 'only a tool has `effects`', 'remove it');
   return { ...entity, parent: fields.get('parent')?.text(), effects: effects?.data() };
 }
 
 function discoveryOf(value: YamlValue): Discovery {
   const fields = value.fields(['root', 'include', 'exclude']);
-  const globs = (key: string): string[] => fields.get(key)?.list().map((item) => item.glob()) ?? [];
+  const globs = (key: string): string[] =>
+    fields
+      .get(key)
+      ?.list()
+      .map((item) => item.glob()) ?? [];
   return { root: fields.get('root')?.glob() ?? '', include: globs('include'), exclude: globs('exclude') };
 }
 
@@ -104,7 +117,8 @@ class WorldReader {
     } else if (key === 'include') this.each(value.list(), (item) => this.include(item, trail));
     else if (key === 'discover') this.each(value.list(), (item) => discover.push(discoveryOf(item)));
     else if (key === 'programs') for (const [name, entry] of value.entries()) programs[name.text()] = entry.data();
-    else if (key === 'overrides') for (const [selector, added] of value.entries()) this.each([added], () => this.override(selector, added));
+    else if (key === 'overrides')
+      for (const [selector, added] of value.entries()) this.each([added], () => this.override(selector, added));
     else this.each(value.list(), (item) => entities.push(entityOf(item, LIST_KEYS[key])));
   }
 
@@ -117,7 +131,13 @@ class WorldReader {
 
   private include(value: YamlValue, trail: readonly Source[]): void {
     const source = this.read(resolve(dirname(value.span.source.path), value.text()));
-    if (!source) throw new Mistake('missing-import', value.span, `cannot find \`${value.text()}\``, 'name a file, relative to this one');
+    if (!source)
+      throw new Mistake(
+        'missing-import',
+        value.span,
+        `cannot find \`${value.text()}\``,
+        'name a file, relative to this one',
+      );
     checkTrail(trail, source, value.span);
     if (!this.seen.has(source.path)) this.file(source, trail);
   }

@@ -25,18 +25,31 @@ export class YamlValue {
     const tooDeep = new RegExp(`(?:[[{]\\s*(?:\\w+:\\s*)?|[-?] +){${MAX_DEPTH}}`).exec(source.text);
     if (tooDeep || source.text.length > MAX_WORLD_SIZE) {
       const message = tooDeep ? `nesting is deeper than ${MAX_DEPTH} levels` : 'the file is larger than 1 MiB';
-      throw new Mistake('limit-exceeded', { ...start, start: tooDeep?.index ?? 0 }, message, 'simplify it, or split it with `include`');
+      throw new Mistake(
+        'limit-exceeded',
+        { ...start, start: tooDeep?.index ?? 0 },
+        message,
+        'simplify it, or split it with `include`',
+      );
     }
     const document = parseDocument(source.text, { prettyErrors: false });
     const [error] = [...document.errors, ...document.warnings];
     if (error) {
-      const help = error.code === 'TAB_AS_INDENT' ? 'indent with spaces' : 'check the indentation, and quote text that holds `:`, `#`, `*` or brackets';
+      const help =
+        error.code === 'TAB_AS_INDENT'
+          ? 'indent with spaces'
+          : 'check the indentation, and quote text that holds `:`, `#`, `*` or brackets';
       throw new Mistake('invalid-world', { source, start: error.pos[0], end: error.pos[1] }, error.message, help);
     }
     try {
       document.toJS({ maxAliasCount: MAX_ALIASES, mapAsMap: true });
     } catch (cause) {
-      throw new Mistake('limit-exceeded', start, messageOf(cause), `use at most ${MAX_ALIASES} aliases, and quote text that starts with \`*\``);
+      throw new Mistake(
+        'limit-exceeded',
+        start,
+        messageOf(cause),
+        `use at most ${MAX_ALIASES} aliases, and quote text that starts with \`*\``,
+      );
     }
     return new YamlValue(document, document.contents, start);
   }
@@ -54,20 +67,31 @@ export class YamlValue {
     if (!isScalar(this.node) || !this.node.source) throw this.expected('some text');
     const text = this.node.source.normalize('NFC');
     if (this.node.type === 'PLAIN' && /^[‘’“”]|^\s|\s$/.test(text)) {
-      throw new Mistake('invalid-world', this.span, `\`${text}\` has curly quotes or an unusual space around it`, 'use straight quotes and plain spaces');
+      throw new Mistake(
+        'invalid-world',
+        this.span,
+        `\`${text}\` has curly quotes or an unusual space around it`,
+        'use straight quotes and plain spaces',
+      );
     }
     return text;
   }
 
   name(): string {
     if (/^[\p{L}\p{N}_-]+$/u.test(this.text())) return this.text();
-    throw new Mistake('invalid-world', this.span, `\`${this.text()}\` is not a name`, 'use letters, digits, `-` and `_`; write a list as `[a, b]`');
+    throw new Mistake(
+      'invalid-world',
+      this.span,
+      `\`${this.text()}\` is not a name`,
+      'use letters, digits, `-` and `_`; write a list as `[a, b]`',
+    );
   }
 
   /** A path or glob from the workspace root, without slashes at its ends. */
   glob(): string {
     const glob = this.text().replace(/^(?:\.?\/)+|^\.$|\/+$/g, '');
-    if (glob.split('/').includes('..')) throw new Failure(`\`${glob}\` leaves the workspace`, 'write it from the workspace root');
+    if (glob.split('/').includes('..'))
+      throw new Failure(`\`${glob}\` leaves the workspace`, 'write it from the workspace root');
     globPatterns(glob);
     return glob;
   }
@@ -108,6 +132,11 @@ export class YamlValue {
 
   private expected(what: string): Mistake {
     const [found] = textOf(this.span).split(/[\r\n]/);
-    return new Mistake('invalid-world', this.span, `expected ${what}${found ? ` at \`${found}\`` : ''}`, 'see docs/world.md');
+    return new Mistake(
+      'invalid-world',
+      this.span,
+      `expected ${what}${found ? ` at \`${found}\`` : ''}`,
+      'see docs/world.md',
+    );
   }
 }

@@ -27,7 +27,8 @@ export function indexCompounds(compounds: readonly Test[]): MatchRows {
   const cost = (token: string): number => uses.get(token) as number;
   const rarest = (pattern: Pattern): string =>
     (tokens.get(pattern) as string[]).reduce((best, token) => (cost(token) <= cost(best) ? token : best), ANY_TOKEN);
-  const costOfAtom = (atom: Atom): number => atom.patterns.reduce((worst, pattern) => Math.max(worst, cost(rarest(pattern))), 0);
+  const costOfAtom = (atom: Atom): number =>
+    atom.patterns.reduce((worst, pattern) => Math.max(worst, cost(rarest(pattern))), 0);
 
   const rows: MatchRows = { anchors: [], atoms: [], patterns: [] };
   let clauseCount = 0;
@@ -40,11 +41,16 @@ export function indexCompounds(compounds: readonly Test[]): MatchRows {
       rows.atoms.push({ clause: clauseCount, id: atom, fact, negated: negated ? 1 : 0 });
       for (const pattern of patterns) rows.patterns.push({ atom, id: rows.patterns.length, ...sqlForm(pattern) });
     }
-    const tests = anchor?.patterns.map((pattern) => ({ token: rarest(pattern), fact: anchor.fact, ...sqlForm(pattern) }));
+    const tests = anchor?.patterns.map((pattern) => ({
+      token: rarest(pattern),
+      fact: anchor.fact,
+      ...sqlForm(pattern),
+    }));
     for (const test of tests ?? [{ token: ANY_TOKEN, fact: null, glob: null, pattern: null }]) {
       rows.anchors.push({ type, id: rows.anchors.length, compound, clause, ...test });
     }
   };
-  for (const [index, { type, formula }] of compounds.entries()) for (const clause of formula) addClause(type, index + 1, clause);
+  for (const [index, { type, formula }] of compounds.entries())
+    for (const clause of formula) addClause(type, index + 1, clause);
   return rows;
 }

@@ -14,7 +14,8 @@ function operatorPatterns(operator: Operator | undefined, value: Pattern, run: P
   return [{ '=': value, '^=': value + run, '$=': run + value, '*=': run + value + run }[operator]];
 }
 
-const invalid = (test: AttributeTest, message: string, help: string): Mistake => new Mistake('invalid-value', test.span, message, help);
+const invalid = (test: AttributeTest, message: string, help: string): Mistake =>
+  new Mistake('invalid-value', test.span, message, help);
 
 function addressValue(test: AttributeTest): string {
   const { name, operator, value } = test;
@@ -27,27 +28,42 @@ function addressValue(test: AttributeTest): string {
   const after = operator === '^=' || operator === '*=' ? (value.endsWith('.') ? 'x' : '.x') : '';
   const whole = canonicalHost(before + value + after);
   if (whole === undefined || (before !== '' && !whole.startsWith('x'))) {
-    throw invalid(test, `no host matches \`${value}\``, 'leave out any scheme, port, path or `*`; for subdomains write `[host$=".example.com"]`');
+    throw invalid(
+      test,
+      `no host matches \`${value}\``,
+      'leave out any scheme, port, path or `*`; for subdomains write `[host$=".example.com"]`',
+    );
   }
   return whole.slice(before.length, whole.length - after.length);
 }
 
 function pathValue(test: AttributeTest, isWholePath: boolean): string {
   const { name, operator, value } = test;
-  if (!isWholePath && value.includes('/')) throw invalid(test, `a \`${name}\` cannot hold \`/\``, 'test `path` instead');
+  if (!isWholePath && value.includes('/'))
+    throw invalid(test, `a \`${name}\` cannot hold \`/\``, 'test `path` instead');
   if (/[*?]/.test(value)) {
-    throw invalid(test, 'an attribute value cannot hold wildcards', `write \`:glob(${quote(isWholePath ? value : `**/${value}`)})\``);
+    throw invalid(
+      test,
+      'an attribute value cannot hold wildcards',
+      `write \`:glob(${quote(isWholePath ? value : `**/${value}`)})\``,
+    );
   }
   return isWholePath && (operator === '=' || operator === '^=') ? workspacePath(value, test.span, false) : value;
 }
 
 /** The fact that an attribute test looks at, and the patterns that pass. */
-export function attributePatterns(test: AttributeTest, attribute: Attribute | undefined, type: EntityType, ignoreCase: boolean): [fact: string, Pattern[]] {
+export function attributePatterns(
+  test: AttributeTest,
+  attribute: Attribute | undefined,
+  type: EntityType,
+  ignoreCase: boolean,
+): [fact: string, Pattern[]] {
   const { operator } = test;
   const template = typeof attribute?.source === 'object' ? attribute.source : undefined;
   const isPath = type.ids === 'path' && template !== undefined;
   const isName = isPath && template.before.endsWith('**/');
-  if (operator && test.value === '') throw invalid(test, 'the value is empty', `write \`[${test.name}]\` to test that it is set`);
+  if (operator && test.value === '')
+    throw invalid(test, 'the value is empty', `write \`[${test.name}]\` to test that it is set`);
   let value = test.value.normalize('NFC');
   if (operator && isPath) value = pathValue({ ...test, value }, !isName);
   if (operator && type.ids === 'address' && attribute) value = addressValue(test);
@@ -61,7 +77,12 @@ export function attributePatterns(test: AttributeTest, attribute: Attribute | un
     throw invalid(test, `no ${type.name}'s path ends in \`/\``, `write \`[${test.name}^=${quote(value)}]\``);
   }
   if (!template) return [test.name, patterns];
-  const [before, after] = [template.before, template.after].map((text) => text.split('**').map((part) => literal(part)).join(ANYTHING));
+  const [before, after] = [template.before, template.after].map((text) =>
+    text
+      .split('**')
+      .map((part) => literal(part))
+      .join(ANYTHING),
+  );
   return ['id', patterns.map((pattern) => simplified(`${before}${pattern}${after}`))];
 }
 
@@ -69,14 +90,34 @@ export function wordListPatterns(word: string): Pattern[] {
   return operatorPatterns('~=', literal(word), ANYTHING);
 }
 
-export function pseudoPatterns(test: PseudoTest, pseudo: PseudoClass, type: EntityType, ignoreCase: boolean): Pattern[] {
+export function pseudoPatterns(
+  test: PseudoTest,
+  pseudo: PseudoClass,
+  type: EntityType,
+  ignoreCase: boolean,
+): Pattern[] {
   const argument = test.argument.normalize('NFC');
-  if (argument === '') throw new Mistake('invalid-value', test.span, `\`:${test.name}()\` needs an argument`, `write \`:${test.name}("…")\``);
+  if (argument === '')
+    throw new Mistake(
+      'invalid-value',
+      test.span,
+      `\`:${test.name}()\` needs an argument`,
+      `write \`:${test.name}("…")\``,
+    );
   if (pseudo.argument === 'words') return wordPatterns(argument);
   if (pseudo.argument === 'name') return wordListPatterns(argument);
-  if (argument.startsWith('!')) throw new Mistake('invalid-value', test.span, '`!` does not negate a glob', 'use `:not(:glob(…))`, or `\\!` for the character');
+  if (argument.startsWith('!'))
+    throw new Mistake(
+      'invalid-value',
+      test.span,
+      '`!` does not negate a glob',
+      'use `:not(:glob(…))`, or `\\!` for the character',
+    );
   return expandBraces(argument).flatMap((each) => {
     const glob = workspacePath(each, test.span, false);
-    return globPatterns(type.contains ? glob.replace(/(?<=.)\/(?:\*\*)?$/, '') : glob.replace(/\/$/, '/**'), ignoreCase);
+    return globPatterns(
+      type.contains ? glob.replace(/(?<=.)\/(?:\*\*)?$/, '') : glob.replace(/\/$/, '/**'),
+      ignoreCase,
+    );
   });
 }

@@ -13,19 +13,36 @@ export function typeOf(compound: Compound, vocabulary: Vocabulary, around?: Enti
     const options = compound.tests.flatMap((test) => (test.kind === 'is' ? test.options : []));
     if (around) return around;
     if (options[0]) return subjectOf(typeOf(options[0], vocabulary), vocabulary);
-    throw new Mistake('invalid-selector', span, `\`${compound.text}\` names no type`, `put one before it, as in \`file${compound.text}\`; to add to the rule around it, \`&\``);
+    throw new Mistake(
+      'invalid-selector',
+      span,
+      `\`${compound.text}\` names no type`,
+      `put one before it, as in \`file${compound.text}\`; to add to the rule around it, \`&\``,
+    );
   }
   const type = vocabulary.types.get(name);
   const at = { ...span, end: span.start + name.length };
-  if (!type) throw new Mistake('unknown-type', at, `unknown type \`${name}\``, suggestion(name, vocabulary.types.keys()));
+  if (!type)
+    throw new Mistake('unknown-type', at, `unknown type \`${name}\``, suggestion(name, vocabulary.types.keys()));
   if (around && subjectOf(type, vocabulary) !== subjectOf(around, vocabulary)) {
-    throw new Mistake('invalid-selector', at, `a \`${around.name}\` is never a \`${name}\``, 'list selectors of the same entity here, and put context before it');
+    throw new Mistake(
+      'invalid-selector',
+      at,
+      `a \`${around.name}\` is never a \`${name}\``,
+      'list selectors of the same entity here, and put context before it',
+    );
   }
   return type;
 }
 
 function factOf({ type, id, classes, attributes, span }: DeclaredEntity): Fact {
-  const compound: Compound = { type, tests: [{ kind: 'id', raw: quote(id), span }], isChild: false, text: `${type}#${id}`, span };
+  const compound: Compound = {
+    type,
+    tests: [{ kind: 'id', raw: quote(id), span }],
+    isChild: false,
+    text: `${type}#${id}`,
+    span,
+  };
   return { selector: { compounds: [compound], span }, classes, attributes, isVocabulary: false };
 }
 
@@ -113,8 +130,16 @@ export class FactIndex {
     const candidates = holders.flatMap((type) => this.declared.get(type.name) ?? []);
     const parent = candidates.find(({ type, id }) => entity.parent === id || entity.parent === `${type}#${id}`);
     if (!parent) {
-      const help = suggestion(entity.parent, candidates.map(({ type, id }) => `${type}#${id}`));
-      throw new Mistake('invalid-world', entity.span, `no entity \`${entity.parent}\` can hold a \`${entity.type}\``, help);
+      const help = suggestion(
+        entity.parent,
+        candidates.map(({ type, id }) => `${type}#${id}`),
+      );
+      throw new Mistake(
+        'invalid-world',
+        entity.span,
+        `no entity \`${entity.parent}\` can hold a \`${entity.type}\``,
+        help,
+      );
     }
     if (parent === entity || this.descendants(entity.type, entity.id).includes(parent)) {
       throw new Mistake('invalid-world', entity.span, `\`${entity.id}\` is its own ancestor`, 'remove one `parent`');

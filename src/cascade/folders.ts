@@ -34,16 +34,26 @@ export function sameFolder(left: Folders, right: Folders): Folders {
 /** The ids of what lies in these folders: directly, or at any depth. */
 export function inside(folders: Folders, isDirect: boolean): Folders {
   const rest = `/${isDirect ? WITHIN_NAME : ANYTHING}`;
-  return folders.map(({ patterns, formula }) => ({ patterns: patterns.map((each) => each + rest), formula, coversItself: false }));
+  return folders.map(({ patterns, formula }) => ({
+    patterns: patterns.map((each) => each + rest),
+    formula,
+    coversItself: false,
+  }));
 }
 
 /** Reads the patterns as tests of the file's own id. */
 export function asFiles(folders: Folders): Formula {
   const everything = `${ANYTHING}/${ANYTHING}`;
-  return anyOf(folders.map(({ patterns, formula }) => (patterns.includes(everything) ? formula : allOf([atom('id', patterns), formula]))));
+  return anyOf(
+    folders.map(({ patterns, formula }) =>
+      patterns.includes(everything) ? formula : allOf([atom('id', patterns), formula]),
+    ),
+  );
 }
 
 export function filesBelow(folders: Folders): Formula {
-  const themselves = folders.filter((each) => each.coversItself).map((each) => ({ ...each, patterns: each.patterns.filter(Boolean) }));
+  const themselves = folders
+    .filter((each) => each.coversItself)
+    .map((each) => ({ ...each, patterns: each.patterns.filter(Boolean) }));
   return asFiles([...themselves, ...inside(folders, false)]);
 }

@@ -46,7 +46,10 @@ export class Formulas {
     if (chain.length === 1) return this.ofCompound(target, type, reading);
     if (type.ids !== 'path') return allOf(chain.map((each) => this.ofCompound(each, this.typeOf(each), reading)));
     if (type.contains) return filesBelow(this.foldersOfChain(chain));
-    return allOf([asFiles(inside(this.foldersOfChain(chain.slice(0, -1)), target.isChild)), this.ofCompound(target, type, reading)]);
+    return allOf([
+      asFiles(inside(this.foldersOfChain(chain.slice(0, -1)), target.isChild)),
+      this.ofCompound(target, type, reading),
+    ]);
   }
 
   ofFact(fact: Fact): Formula {
@@ -61,7 +64,13 @@ export class Formulas {
       this.ofFacts.set(fact, this.ofChain(compounds));
     }
     const formula = this.ofFacts.get(fact);
-    if (!formula) throw new Mistake('invalid-world', span, 'this fact depends on itself', 'select by something that it does not add');
+    if (!formula)
+      throw new Mistake(
+        'invalid-world',
+        span,
+        'this fact depends on itself',
+        'select by something that it does not add',
+      );
     return formula;
   }
 
@@ -83,7 +92,10 @@ export class Formulas {
       .declaredIds(container.name)
       .filter((id) => holds(test, (fact, pattern) => fact === 'id' && matches(pattern, id)))
       .flatMap((id) => this.index.descendants(container.name, id));
-    return atom('id', held.filter((each) => each.type === subject).map((each) => literal(each.id)));
+    return atom(
+      'id',
+      held.filter((each) => each.type === subject).map((each) => literal(each.id)),
+    );
   }
 
   private ofTest(test: Test, type: EntityType, reading: PathReading): Formula {
@@ -93,7 +105,8 @@ export class Formulas {
       const inner = test.kind === 'not' && reading.kind === 'grant' ? RESTRICTION : reading;
       const options = test.options.map((option) => {
         const optionType = this.typeOf(option, type);
-        if (optionType === type && type.ids !== 'path') return allOf(option.tests.map((each) => this.ofTest(each, type, inner)));
+        if (optionType === type && type.ids !== 'path')
+          return allOf(option.tests.map((each) => this.ofTest(each, type, inner)));
         return this.ofCompound(option, optionType, inner);
       });
       return test.kind === 'is' ? anyOf(options) : not(anyOf(options));
@@ -104,24 +117,44 @@ export class Formulas {
   }
 
   private ofOwnTests(fact: Fact, type: EntityType): Formula {
-    return allOf((fact.selector.compounds.at(-1) as Compound).tests.map((test) => this.ofTest(test, type, RESTRICTION)));
+    return allOf(
+      (fact.selector.compounds.at(-1) as Compound).tests.map((test) => this.ofTest(test, type, RESTRICTION)),
+    );
   }
 
   private ofId(test: IdTest, type: EntityType, reading: PathReading): Formula {
     const { id, classes } = readId(test, type);
     const { span } = test;
     if (type.ids === 'path') return atom('id', covering(literal(pathId(id, span), this.site.ignoreCase)));
-    if (type.ids === 'absolute-path') return atom('id', absolutePatterns(absolutePath(id, span, this.site.home), this.site, reading));
+    if (type.ids === 'absolute-path')
+      return atom('id', absolutePatterns(absolutePath(id, span, this.site.home), this.site, reading));
     if (type.ids === 'address') return addressFormula(id, span);
     const unknown = classes.find(({ name }) => !this.index.classNames(type).includes(name));
     if (unknown) {
       const help = `a dot starts a class; if it is part of the name, write \`${type.name}#${quote(test.raw)}\``;
       const near = nearest(unknown.name, this.index.classNames(type));
-      throw new Mistake('unknown-class', span, `unknown class \`${unknown.name}\``, near ? `did you mean \`${near}\`?` : help);
+      throw new Mistake(
+        'unknown-class',
+        span,
+        `unknown class \`${unknown.name}\``,
+        near ? `did you mean \`${near}\`?` : help,
+      );
     }
     this.mention(type, id, span);
-    const ids = [id, ...this.index.descendants(type.name, id).filter((each) => each.type === type.name).map((each) => each.id)];
-    return allOf([atom('id', ids.map((each) => literal(each))), ...classes.map((each) => this.ofTest(each, type, reading))]);
+    const ids = [
+      id,
+      ...this.index
+        .descendants(type.name, id)
+        .filter((each) => each.type === type.name)
+        .map((each) => each.id),
+    ];
+    return allOf([
+      atom(
+        'id',
+        ids.map((each) => literal(each)),
+      ),
+      ...classes.map((each) => this.ofTest(each, type, reading)),
+    ]);
   }
 
   private mention(type: EntityType, id: string, span: Span): void {
@@ -142,7 +175,12 @@ export class Formulas {
       const facts = this.index.withClass(type, name);
       if (type.classes.includes(name)) return { own: ['class', wordListPatterns(name)], facts };
       if (facts.length > 0) return { facts };
-      throw new Mistake('unknown-class', span, `unknown class \`${name}\` of \`${type.name}\``, suggestion(name, this.index.classNames(type)));
+      throw new Mistake(
+        'unknown-class',
+        span,
+        `unknown class \`${name}\` of \`${type.name}\``,
+        suggestion(name, this.index.classNames(type)),
+      );
     }
     const pseudo = type.pseudoClasses.get(name);
     if (!pseudo) {
@@ -150,7 +188,12 @@ export class Formulas {
       throw new Mistake('unknown-pseudo-class', span, `\`${type.name}\` has no \`:${name}\``, help);
     }
     if (pseudo.argument === 'name' && test.argument !== '') {
-      this.mentions.push({ of: `${type.name}:${name}`, name: test.argument.normalize('NFC'), among: pseudo.among, span });
+      this.mentions.push({
+        of: `${type.name}:${name}`,
+        name: test.argument.normalize('NFC'),
+        among: pseudo.among,
+        span,
+      });
     }
     return { own: [pseudo.fact, pseudoPatterns(test, pseudo, type, this.site.ignoreCase)], facts: [] };
   }
@@ -165,7 +208,8 @@ export class Formulas {
       throw new Mistake('unknown-attribute', span, `\`${type.name}\` has no attribute \`${name}\``, help);
     }
     const own = attributePatterns(test, attribute, type, this.site.ignoreCase);
-    if (own[0] === 'id' && test.operator === '=' && !test.ignoreCase && own[1][0] === literal(test.value)) this.mention(type, test.value, span);
+    if (own[0] === 'id' && test.operator === '=' && !test.ignoreCase && own[1][0] === literal(test.value))
+      this.mention(type, test.value, span);
     const facts = stated.filter((fact) => own[1].some((pattern) => matches(pattern, fact.attributes[name] as string)));
     if (attribute && attribute.source !== 'facts') return { own, facts };
     if (attribute && facts.length === 0) {
@@ -190,7 +234,8 @@ export class Formulas {
   }
 
   private foldersOfTest(test: Test, type: EntityType): Folders {
-    if (test.kind === 'id') return foldersMatching([literal(pathId(readId(test, type).id, test.span), this.site.ignoreCase)], true);
+    if (test.kind === 'id')
+      return foldersMatching([literal(pathId(readId(test, type).id, test.span), this.site.ignoreCase)], true);
     if (test.kind === 'is') return test.options.flatMap((option) => this.foldersOf(option, this.typeOf(option, type)));
     if ('options' in test) return anyFolder(this.ofTest(test, type, RESTRICTION));
     const { own, facts } = this.meaningOf(test, type);

@@ -14,7 +14,8 @@ function positiveTests(compound: Compound): Test[] {
 /** A grant that is not bare reaches a local address only by naming it. */
 export function confineAddresses(formula: Formula, target: Compound): Formula {
   for (const test of positiveTests(target)) {
-    if (test.kind !== 'attribute' || test.name !== 'host' || test.operator !== '$=' || test.value.startsWith('.')) continue;
+    if (test.kind !== 'attribute' || test.name !== 'host' || test.operator !== '$=' || test.value.startsWith('.'))
+      continue;
     const help = `for the host and its subdomains write \`${target.type}:is(#${test.value}, [host$=".${test.value}"])\``;
     throw new Mistake('open-host-suffix', test.span, `this also grants \`evil${test.value}\``, help);
   }
@@ -22,7 +23,9 @@ export function confineAddresses(formula: Formula, target: Compound): Formula {
   const isRemote = not(atom('local', [ANYTHING]));
   return anyOf(
     formula.map((clause) => {
-      const hosts = clause.filter(({ fact, negated }) => fact === 'host' && !negated).flatMap(({ patterns }) => patterns);
+      const hosts = clause
+        .filter(({ fact, negated }) => fact === 'host' && !negated)
+        .flatMap(({ patterns }) => patterns);
       const named = hosts.filter((pattern) => literalPrefix(pattern).isWhole);
       if (named.length > 0 && named.length === hosts.length) return [clause];
       return allOf([[clause], anyOf([atom('host', named), isRemote])]);
@@ -32,7 +35,8 @@ export function confineAddresses(formula: Formula, target: Compound): Formula {
 
 /** Grants follow links, except where the agent can make one: in the workspace, or below a path that it may change. */
 export function grantReading(workspace: string, changeable: readonly string[]): PathReading {
-  const isPlantable = (link: string): boolean => [workspace, ...changeable].some((folder) => link !== folder && isWithin(link, folder));
+  const isPlantable = (link: string): boolean =>
+    [workspace, ...changeable].some((folder) => link !== folder && isWithin(link, folder));
   return { kind: 'grant', isPlantable };
 }
 

@@ -18,7 +18,12 @@ export function sharedVocabulary(layers: readonly Layer[], problems: Problems): 
       const first = properties.get(name) ?? property;
       properties.set(name, { ...first, types: [...new Set([...first.types, ...property.types])] });
       if (scaleOf(first) === scaleOf(property)) continue;
-      problems.report('redefinition', property.span, `another policy in force defines \`${name}\` differently`, 'import one definition into both');
+      problems.report(
+        'redefinition',
+        property.span,
+        `another policy in force defines \`${name}\` differently`,
+        'import one definition into both',
+      );
     }
   }
   return { types, properties, shorthands: new Map() };
@@ -35,7 +40,9 @@ function typeInfo(type: EntityType, vocabulary: Vocabulary): TypeInfo {
   return {
     ids: type.ids,
     subject,
-    properties: [...vocabulary.properties.values()].filter(({ types }) => types.includes(subject)).map(({ name }) => name),
+    properties: [...vocabulary.properties.values()]
+      .filter(({ types }) => types.includes(subject))
+      .map(({ name }) => name),
     isContext: type.axis !== undefined,
     isClosed: type.spelling === 'closed',
     wordFacts: [...type.pseudoClasses.values()].filter(({ argument }) => argument === 'words').map(({ fact }) => fact),
@@ -44,7 +51,12 @@ function typeInfo(type: EntityType, vocabulary: Vocabulary): TypeInfo {
 
 function propertyInfo({ direction, syntax, cappedBy }: Property): PropertyInfo {
   const keywords = syntax.kind === 'keyword' && direction !== 'none' ? syntax.keywords : undefined;
-  return { direction, isSet: syntax.kind === 'set', scale: direction === 'max' ? keywords?.toReversed() : keywords, cappedBy };
+  return {
+    direction,
+    isSet: syntax.kind === 'set',
+    scale: direction === 'max' ? keywords?.toReversed() : keywords,
+    cappedBy,
+  };
 }
 
 export function headerOf(layers: readonly LoweredLayer[], rows: Rows, vocabulary: Vocabulary, site: Site): Header {
@@ -54,12 +66,25 @@ export function headerOf(layers: readonly LoweredLayer[], rows: Rows, vocabulary
     workspace: site.workspace,
     ignoreCase: site.ignoreCase,
     types: Object.fromEntries([...vocabulary.types].map(([name, type]) => [name, typeInfo(type, vocabulary)])),
-    properties: Object.fromEntries([...vocabulary.properties].map(([name, property]) => [name, propertyInfo(property)])),
+    properties: Object.fromEntries(
+      [...vocabulary.properties].map(([name, property]) => [name, propertyInfo(property)]),
+    ),
     policies: rows.policies.map(({ id, file, justification }, index) => {
       const { role, active } = (layers[index] as LoweredLayer).layer;
-      return { id, role, file, justification: justification ?? undefined, active, contextTypes: [...(rows.contexts[index]?.keys() ?? [])] };
+      return {
+        id,
+        role,
+        file,
+        justification: justification ?? undefined,
+        active,
+        contextTypes: [...(rows.contexts[index]?.keys() ?? [])],
+      };
     }),
-    stated: grouped(claims.flatMap(({ property, value }) => (value.items ?? [value.text]).map((item) => [property.name, item] as const))),
+    stated: grouped(
+      claims.flatMap(({ property, value }) =>
+        (value.items ?? [value.text]).map((item) => [property.name, item] as const),
+      ),
+    ),
     arguments: grouped(mentions.map(({ of, name }) => [of, name])),
     compoundCount: rows.compounds.length,
     sql: preparedQueries(),
@@ -69,10 +94,20 @@ export function headerOf(layers: readonly LoweredLayer[], rows: Rows, vocabulary
 export function metaOf(layers: readonly LoweredLayer[], rows: Rows): Omit<Meta, 'discover'> {
   const entities = layers.flatMap(({ layer }) => layer.entities);
   const mentions = layers.flatMap((each) => each.mentions).filter(({ of }) => !of.includes(':'));
-  const unknowns = rows.contexts.flatMap((byType, index) => [...byType].map(([type, conditions]) => [`${index + 1} ${type}`, possibilities(conditions)]));
+  const unknowns = rows.contexts.flatMap((byType, index) =>
+    [...byType].map(([type, conditions]) => [`${index + 1} ${type}`, possibilities(conditions)]),
+  );
   return {
-    ids: grouped([...entities.map(({ type, id }) => [type, id] as const), ...mentions.map(({ of, name }) => [of, name] as const)]),
+    ids: grouped([
+      ...entities.map(({ type, id }) => [type, id] as const),
+      ...mentions.map(({ of, name }) => [of, name] as const),
+    ]),
     possibilities: Object.fromEntries(unknowns),
-    declared: (layers[0]?.layer.entities ?? []).map(({ type, id, classes, attributes }) => ({ type, id, classes, attributes })),
+    declared: (layers[0]?.layer.entities ?? []).map(({ type, id, classes, attributes }) => ({
+      type,
+      id,
+      classes,
+      attributes,
+    })),
   };
 }

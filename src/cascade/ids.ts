@@ -24,7 +24,8 @@ export function readId({ raw, span }: IdTest, type: EntityType): { id: string; c
 }
 
 function wildcardHelp(raw: string, type: EntityType): string {
-  if (type.ids === 'path') return `write \`${type.name}:glob(${quote(raw.replace(/^\//, ''))})\`; a plain id already covers all below it`;
+  if (type.ids === 'path')
+    return `write \`${type.name}:glob(${quote(raw.replace(/^\//, ''))})\`; a plain id already covers all below it`;
   if (type.ids === 'absolute-path') return 'name the folder: an id covers all below it';
   if (type.ids === 'address') return `write \`${type.name}[host$=${quote(raw.replace(/^\*/, ''))}]\``;
   return `use an attribute, such as \`[name^=${quote(raw.replace(/[*?].*/, ''))}]\``;
@@ -39,7 +40,12 @@ export function workspacePath(text: string, span: Span, isId: boolean): string {
     throw new Mistake('invalid-path', span, `\`${text}\` is not relative to the workspace`, help);
   }
   if (text.split('/').includes('..')) {
-    throw new Mistake('invalid-path', span, `\`${text}\` holds \`..\``, 'write the path from the workspace root, or use `outside`');
+    throw new Mistake(
+      'invalid-path',
+      span,
+      `\`${text}\` holds \`..\``,
+      'write the path from the workspace root, or use `outside`',
+    );
   }
   return text.replace(/(?<=^|\/)(?:\.\/|\/)+/g, '');
 }
@@ -77,12 +83,20 @@ export function absolutePatterns(path: string, site: Site, reading: PathReading)
   }
   const paths = [...new Set([path, ...resolved.spellings, resolved.path])];
   if (reading.kind === 'restriction') return paths.flatMap((each) => covering(idOf(each)));
-  return paths.filter((each) => isWithin(each, site.workspace)).flatMap((each) => covering(idOf(each.slice(site.workspace.length))));
+  return paths
+    .filter((each) => isWithin(each, site.workspace))
+    .flatMap((each) => covering(idOf(each.slice(site.workspace.length))));
 }
 
 export function addressFormula(text: string, span: Span): Formula {
   const address = parseAddress(text);
-  if (!address) throw new Mistake('invalid-id', span, `\`${text}\` is not a host`, 'write `host` or `host:port`, without a scheme or path');
+  if (!address)
+    throw new Mistake(
+      'invalid-id',
+      span,
+      `\`${text}\` is not a host`,
+      'write `host` or `host:port`, without a scheme or path',
+    );
   const port = address.port === undefined ? [] : [atom('port', [String(address.port)])];
   return allOf([atom('host', [literal(address.host)]), ...port]);
 }

@@ -39,7 +39,8 @@ export interface LoweredLayer {
   readonly mentions: readonly Mention[];
 }
 
-const textOfChain = (chain: readonly Compound[]): string => chain.map((each) => (each.isChild ? '>' : '') + each.text).join(' ');
+const textOfChain = (chain: readonly Compound[]): string =>
+  chain.map((each) => (each.isChild ? '>' : '') + each.text).join(' ');
 
 function loosest({ syntax, direction }: Property): Value {
   const values = syntax.kind === 'keyword' ? syntax.keywords.map((text, amount) => ({ text, amount })) : [];
@@ -66,9 +67,16 @@ class Lowering {
       this.conditions(parts);
       this.formula(parts.chain);
     });
-    const attempt = <T>(statement: Statement, step: () => T[]): T[] => this.problems.attempt('invalid-selector', statement.selector.span, step) ?? [];
+    const attempt = <T>(statement: Statement, step: () => T[]): T[] =>
+      this.problems.attempt('invalid-selector', statement.selector.span, step) ?? [];
     const changeable = statements
-      .filter(({ parts, property, value, tier }) => parts.subject.ids === 'absolute-path' && property.grantsDefault && tier !== 'limit' && grants(property, value))
+      .filter(
+        ({ parts, property, value, tier }) =>
+          parts.subject.ids === 'absolute-path' &&
+          property.grantsDefault &&
+          tier !== 'limit' &&
+          grants(property, value),
+      )
       .flatMap((statement) => attempt(statement, () => coveredFolders(this.formula(statement.parts.chain))));
     const reading = grantReading(this.site.workspace, changeable);
     return statements.flatMap((statement) => attempt(statement, () => this.claimsOf(statement, reading)));
@@ -98,9 +106,12 @@ class Lowering {
     const target = { type: subject.name, formula };
     const claims: Claim[] = [{ ...stated, target }];
     const implied = isGrant ? this.layer.vocabulary.properties.get(property.grantsDefault ?? '') : undefined;
-    if (implied) claims.push({ ...stated, target, property: implied, value: loosest(implied), tier: 'default', isImplied: true });
+    if (implied)
+      claims.push({ ...stated, target, property: implied, value: loosest(implied), tier: 'default', isImplied: true });
     if (restricts(property, value) && (tier !== 'default' || property.direction === 'union')) {
-      claims.push(...this.overlapOf(subject, chain).map((inside): Claim => ({ ...stated, target: inside, tier: 'limit' })));
+      claims.push(
+        ...this.overlapOf(subject, chain).map((inside): Claim => ({ ...stated, target: inside, tier: 'limit' })),
+      );
     }
     return claims;
   }
@@ -114,16 +125,25 @@ class Lowering {
 
   /** Facts that no rule uses must make sense too, and a world file cannot contradict the vocabulary. */
   private checkFacts(): void {
-    const builtIn = this.index.all.filter((fact) => fact.isVocabulary && fact.selector.span.source.name.startsWith('umwelt:'));
+    const builtIn = this.index.all.filter(
+      (fact) => fact.isVocabulary && fact.selector.span.source.name.startsWith('umwelt:'),
+    );
     for (const fact of this.index.all) {
       if (builtIn.includes(fact)) continue;
       this.problems.attempt('invalid-world', fact.selector.span, () => {
         const formula = this.formulas.ofFact(fact);
         for (const [name, value] of Object.entries(fact.attributes)) {
-          const other = builtIn.find((each) => (each.attributes[name] ?? value) !== value && overlap(formula, this.formulas.ofFact(each)));
+          const other = builtIn.find(
+            (each) => (each.attributes[name] ?? value) !== value && overlap(formula, this.formulas.ofFact(each)),
+          );
           if (!other) continue;
           const message = `this would change the built-in fact \`${name}: ${other.attributes[name]}\``;
-          throw new Mistake('redefinition', fact.selector.span, message, 'select fewer entities, or use another attribute');
+          throw new Mistake(
+            'redefinition',
+            fact.selector.span,
+            message,
+            'select fewer entities, or use another attribute',
+          );
         }
       });
     }

@@ -25,7 +25,9 @@ export function possibilities(conditions: ReadonlyMap<number, Formula>): number[
   for (const id of [undefined, ...ids]) {
     for (let chosen = 0; chosen < 2 ** open.size; chosen++) {
       const isMatched = (fact: string, pattern: string): boolean =>
-        fact === 'id' && id !== undefined ? matches(pattern, id) : (chosen & (bits.get(`${fact} ${pattern}`) ?? 0)) !== 0;
+        fact === 'id' && id !== undefined
+          ? matches(pattern, id)
+          : (chosen & (bits.get(`${fact} ${pattern}`) ?? 0)) !== 0;
       const holding = [...conditions].filter(([, formula]) => holds(formula, isMatched)).map(([compound]) => compound);
       found.set(holding.join(), holding);
     }

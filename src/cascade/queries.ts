@@ -32,7 +32,11 @@ function passes(factOwner: string, patternOwner: string): RawBuilder<boolean> {
 
 /** A clause passes if the pattern that it is indexed under does, and none of its other atoms fails. */
 function match(): string {
-  const atomMatches = builder.selectFrom('patterns').select(sql.lit(1).as('one')).where(sql<boolean>`patterns.atom = atoms.id`).where(passes('atoms', 'patterns'));
+  const atomMatches = builder
+    .selectFrom('patterns')
+    .select(sql.lit(1).as('one'))
+    .where(sql<boolean>`patterns.atom = atoms.id`)
+    .where(passes('atoms', 'patterns'));
   const failingAtom = builder
     .selectFrom('atoms')
     .select(sql.lit(1).as('one'))
@@ -77,14 +81,19 @@ function displaced(): RawBuilder<boolean> {
     .selectFrom(each(sql`profiles.matched`, 'other_hit'))
     .crossJoin('claims as other')
     .select(sql.lit(1).as('one'))
-    .where(sql<boolean>`other.compound = other_hit.value and other.property = claims.property and other.policy = claims.policy`)
+    .where(
+      sql<boolean>`other.compound = other_hit.value and other.property = claims.property and other.policy = claims.policy`,
+    )
     .where(sql<boolean>`other.layer between ${sql.lit(LAYERS.rule)} and claims.layer - 1`)
     .where(applies('other'));
   return sql`(claims.layer > ${sql.lit(LAYERS.rule)} and exists ${earlier})`;
 }
 
 function standingClaims(property: Expression<unknown>): Selection<'claims' | 'situations'> {
-  return claimsOn(builder.selectFrom(HITS) as Selection).where(sql<boolean>`claims.property = ${property}`).where(applies('claims')).where(sql<boolean>`not ${displaced()}`);
+  return claimsOn(builder.selectFrom(HITS) as Selection)
+    .where(sql<boolean>`claims.property = ${property}`)
+    .where(applies('claims'))
+    .where(sql<boolean>`not ${displaced()}`);
 }
 
 /** The most restrictive claim that stands, on the property or on one that caps it. */

@@ -39,7 +39,12 @@ export class Rows {
     for (const { layer, claims } of layers) {
       const root = layer.sheets.at(-1);
       const policy = this.policies.length + 1;
-      this.policies.push({ id: policy, role: layer.role, file: root?.source.name ?? '', justification: root?.justification ?? null });
+      this.policies.push({
+        id: policy,
+        role: layer.role,
+        file: root?.source.name ?? '',
+        justification: root?.justification ?? null,
+      });
       this.contexts.push(new Map());
       this.ids = new Map();
       if (!holdsOnlyLimits(layer.role)) for (const property of properties) this.addInitial(property, policy);
@@ -49,7 +54,10 @@ export class Rows {
 
   /** Ids follow precedence: the most restrictive first, then the most specific, then the latest. */
   claims(): Tables['claims'][] {
-    const sorted = this.ranked.toSorted((left, right) => left.rank - right.rank || compareWeights(right.specificity, left.specificity) || right.position - left.position);
+    const sorted = this.ranked.toSorted(
+      (left, right) =>
+        left.rank - right.rank || compareWeights(right.specificity, left.specificity) || right.position - left.position,
+    );
     let level = 0;
     return sorted.map((each, index) => {
       if (each.rank !== sorted[index - 1]?.rank) level++;
@@ -104,14 +112,27 @@ export class Rows {
       restricts: restricts(property, value) && (tier !== 'default' || isUnion) ? 1 : 0,
       implied: claim.isImplied ? 1 : 0,
     };
-    this.ranked.push({ row, rank: rankOf(value, property.direction), specificity: statement.parts.specificity, position: this.ranked.length });
+    this.ranked.push({
+      row,
+      rank: rankOf(value, property.direction),
+      specificity: statement.parts.specificity,
+      position: this.ranked.length,
+    });
   }
 
   private addRule({ statement: { rule, sheet } }: Claim, policy: number): number {
     const id = this.rules.length + 1;
     const { file, line, column } = locate(rule.span);
     const justification = rule.justification ?? sheet.justification ?? this.policies.at(-1)?.justification ?? null;
-    this.rules.push({ id, policy, file, line, column, selector: rule.selectors.map(selectorText).join(', '), justification });
+    this.rules.push({
+      id,
+      policy,
+      file,
+      line,
+      column,
+      selector: rule.selectors.map(selectorText).join(', '),
+      justification,
+    });
     this.ids.set(rule, id);
     return id;
   }

@@ -1,4 +1,12 @@
-import { type ColumnDataType, DummyDriver, type Generated, Kysely, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler } from 'kysely';
+import {
+  type ColumnDataType,
+  DummyDriver,
+  type Generated,
+  Kysely,
+  SqliteAdapter,
+  SqliteIntrospector,
+  SqliteQueryCompiler,
+} from 'kysely';
 
 type Flag = 0 | 1;
 type Json = string;
@@ -7,11 +15,36 @@ type Json = string;
 export interface Tables {
   meta: { key: string; value: Json };
   policies: { id: number; role: string; file: string; justification: string | null };
-  rules: { id: number; policy: number; file: string; line: number; column: number; selector: string; justification: string | null };
-  selectors: { id: number; rule_id: number; text: string; target: string; specificity: string; reasons: Json; binding: string | null };
+  rules: {
+    id: number;
+    policy: number;
+    file: string;
+    line: number;
+    column: number;
+    selector: string;
+    justification: string | null;
+  };
+  selectors: {
+    id: number;
+    rule_id: number;
+    text: string;
+    target: string;
+    specificity: string;
+    reasons: Json;
+    binding: string | null;
+  };
   compounds: { id: number; type: string; formula: Json };
   conditions: { selector: number; compound: number; text: string };
-  anchors: { type: string; token: string; id: number; compound: number; clause: number | null; fact: string | null; glob: string | null; pattern: string | null };
+  anchors: {
+    type: string;
+    token: string;
+    id: number;
+    compound: number;
+    clause: number | null;
+    fact: string | null;
+    glob: string | null;
+    pattern: string | null;
+  };
   atoms: { clause: number; id: number; fact: string; negated: Flag };
   patterns: { atom: number; id: number; glob: string; pattern: string | null };
   claims: {
@@ -36,7 +69,14 @@ export interface Tables {
   catalogue: { key: string; value: Json };
   situations: { id: Generated<number>; policy: number; holding: Json };
   profiles: { id: number; type: string; matched: Json };
-  entities: { entity: string; type: string; id: string; profile: number; classes: Json | null; attributes: Json | null };
+  entities: {
+    entity: string;
+    type: string;
+    id: string;
+    profile: number;
+    classes: Json | null;
+    attributes: Json | null;
+  };
 }
 
 /** Builds SQL and never runs it: better-sqlite3 does that, synchronously. */
@@ -56,16 +96,41 @@ const [text, integer] = ['text', 'integer'] as const;
 const LAYOUT: { [Table in keyof Tables]: [keyLength: number, Columns<Table>] } = {
   meta: [1, { key: text, value: text }],
   policies: [1, { id: integer, role: text, file: text, justification: text }],
-  rules: [1, { id: integer, policy: integer, file: text, line: integer, column: integer, selector: text, justification: text }],
-  selectors: [1, { id: integer, rule_id: integer, text, target: text, specificity: text, reasons: text, binding: text }],
+  rules: [
+    1,
+    { id: integer, policy: integer, file: text, line: integer, column: integer, selector: text, justification: text },
+  ],
+  selectors: [
+    1,
+    { id: integer, rule_id: integer, text, target: text, specificity: text, reasons: text, binding: text },
+  ],
   compounds: [1, { id: integer, type: text, formula: text }],
   conditions: [2, { selector: integer, compound: integer, text }],
-  anchors: [3, { type: text, token: text, id: integer, compound: integer, clause: integer, fact: text, glob: text, pattern: text }],
+  anchors: [
+    3,
+    { type: text, token: text, id: integer, compound: integer, clause: integer, fact: text, glob: text, pattern: text },
+  ],
   atoms: [2, { clause: integer, id: integer, fact: text, negated: integer }],
   patterns: [2, { atom: integer, id: integer, glob: text, pattern: text }],
   claims: [
     1,
-    { id: integer, compound: integer, property: text, value: text, amount: 'numeric', tier: text, layer: integer, precedence: integer, policy: integer, rule_id: integer, selector: integer, line: integer, position: integer, restricts: integer, implied: integer },
+    {
+      id: integer,
+      compound: integer,
+      property: text,
+      value: text,
+      amount: 'numeric',
+      tier: text,
+      layer: integer,
+      precedence: integer,
+      policy: integer,
+      rule_id: integer,
+      selector: integer,
+      line: integer,
+      position: integer,
+      restricts: integer,
+      implied: integer,
+    },
   ],
   properties: [2, { type: text, name: text, direction: text }],
   inputs: [2, { property: text, input: text, distance: integer }],

@@ -35,7 +35,10 @@ function weightOf(compound: Compound, vocabulary: Vocabulary, around?: EntityTyp
   const ofTest = (test: Test): number[] => {
     if (test.kind === 'id') return [1, readId(test, type).classes.length, 0];
     if (!('options' in test)) return [0, 1, 0];
-    return test.options.map((option) => weightOf(option, vocabulary, type)).sort(compareWeights).at(-1) as number[];
+    return test.options
+      .map((option) => weightOf(option, vocabulary, type))
+      .sort(compareWeights)
+      .at(-1) as number[];
   };
   return sum([[0, 0, compound.type ? 1 : 0], ...compound.tests.map(ofTest)]);
 }
@@ -51,12 +54,18 @@ export function partsOf({ compounds }: Selector, vocabulary: Vocabulary): Parts 
     if (!type.axis) {
       const axes = [...vocabulary.types.values()].filter((each) => each.axis).map((each) => `\`${each.name}\``);
       const help = `separate selectors with commas, and quote an id that holds spaces; only ${axes.join(', ')} can be context`;
-      throw new Mistake('invalid-context', compound.span, `\`${type.name}\` cannot be the context of \`${types[index + 1]?.name}\``, help);
+      throw new Mistake(
+        'invalid-context',
+        compound.span,
+        `\`${type.name}\` cannot be the context of \`${types[index + 1]?.name}\``,
+        help,
+      );
     }
     contexts.set(type, [...(contexts.get(type) ?? []), compound]);
   }
   const stray = compounds.slice(0, start + 1).find((compound) => compound.isChild);
-  if (stray) throw new Mistake('invalid-selector', stray.span, '`>` needs a container before it', 'use a space after context');
+  if (stray)
+    throw new Mistake('invalid-selector', stray.span, '`>` needs a container before it', 'use a space after context');
   const axes = new Set([TARGET_AXIS, ...[...contexts.keys()].map((type) => type.axis)]);
   const weight = sum(compounds.map((compound) => weightOf(compound, vocabulary))) as [number, number, number];
   return { subject, chain: compounds.slice(start), contexts, specificity: [axes.size, ...weight] };
@@ -67,10 +76,13 @@ const VERBS = { '=': 'is', '^=': 'starts with', '$=': 'ends with', '*=': 'contai
 function describe(test: Test, type: EntityType): string {
   if (test.kind === 'class') return `has class ${test.name}`;
   if (test.kind === 'pseudo') return `matches ${test.name} "${test.argument}"`;
-  if (test.kind === 'attribute') return test.operator ? `${test.name} ${VERBS[test.operator]} "${test.value}"` : `has ${test.name}`;
-  if (test.kind === 'id') return `${type.ids.endsWith('path') ? 'is at or below' : 'is'} ${textOf(test.span).replace(/^#/, '')}`;
+  if (test.kind === 'attribute')
+    return test.operator ? `${test.name} ${VERBS[test.operator]} "${test.value}"` : `has ${test.name}`;
+  if (test.kind === 'id')
+    return `${type.ids.endsWith('path') ? 'is at or below' : 'is'} ${textOf(test.span).replace(/^#/, '')}`;
   const options = test.options.map((option) => option.text);
-  const list = options.length > 6 ? `${options.slice(0, 5).join(', ')} and ${options.length - 5} more` : options.join(', ');
+  const list =
+    options.length > 6 ? `${options.slice(0, 5).join(', ')} and ${options.length - 5} more` : options.join(', ');
   return `${test.kind === 'is' ? 'is one of' : 'is not'} ${list}`;
 }
 

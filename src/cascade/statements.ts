@@ -36,24 +36,44 @@ export function restricts(property: Property, value: Value): boolean {
   return property.direction !== 'none' && rankOf(value, property.direction) !== extremeRank(property, Math.max);
 }
 
-function expandShorthand(shorthand: Shorthand, selector: Selector, declaration: Declaration): [Selector, Declaration][] {
-  const { name, on, accepts, expandsTo, sets: [property, text] } = shorthand;
+function expandShorthand(
+  shorthand: Shorthand,
+  selector: Selector,
+  declaration: Declaration,
+): [Selector, Declaration][] {
+  const {
+    name,
+    on,
+    accepts,
+    expandsTo,
+    sets: [property, text],
+  } = shorthand;
   const { span, valueSpan } = declaration;
   const target = selector.compounds.at(-1) as Compound;
   if (target.type !== on && target.text.replaceAll('"', '') !== on) {
-    throw new Mistake('unknown-property', span, `\`${name}\` belongs on \`${on}\``, `write \`${property}: ${text}\` here`);
+    throw new Mistake(
+      'unknown-property',
+      span,
+      `\`${name}\` belongs on \`${on}\``,
+      `write \`${property}: ${text}\` here`,
+    );
   }
   const items = itemsOf(declaration);
   const stray = items.find((item) => item.kind !== 'string' || (accepts !== undefined && item.text !== accepts));
   if (stray) {
-    const help = accepts ? `it takes only "${accepts}"; otherwise select the entity and write \`${property}: ${text}\`` : 'quote each one, with commas between';
+    const help = accepts
+      ? `it takes only "${accepts}"; otherwise select the entity and write \`${property}: ${text}\``
+      : 'quote each one, with commas between';
     throw new Mistake('invalid-value', stray.span, `\`${stray.text}\` is not a value of \`${name}\``, help);
   }
   const term: Term = { kind: 'word', text, terms: [], span: valueSpan };
   const expanded = { ...declaration, property, terms: [term] };
   if (!expandsTo) return [[selector, expanded]];
   return items.flatMap((item) => {
-    return parseSelectorText(expandsTo.replace('{}', () => quote(item.text)), item.span).map(({ compounds }): [Selector, Declaration] => [
+    return parseSelectorText(
+      expandsTo.replace('{}', () => quote(item.text)),
+      item.span,
+    ).map(({ compounds }): [Selector, Declaration] => [
       { compounds: [...selector.compounds.slice(0, -1), ...compounds], span: selector.span },
       expanded,
     ]);
@@ -64,15 +84,30 @@ function propertyOf({ property: name, span }: Declaration, { subject }: Parts, v
   const property = vocabulary.properties.get(name);
   if (property?.types.includes(subject.name)) return property;
   const at = { ...span, end: span.start + name.length };
-  const own = [...vocabulary.properties.values()].filter((each) => each.types.includes(subject.name)).map((each) => each.name);
-  const help = own.length > 0 ? suggestion(name, own) : `\`${subject.name}\` is only context: put a target after it, as in \`${subject.name}#x file\``;
-  throw new Mistake('unknown-property', at, property ? `\`${subject.name}\` has no property \`${name}\`` : `unknown property \`${name}\``, help);
+  const own = [...vocabulary.properties.values()]
+    .filter((each) => each.types.includes(subject.name))
+    .map((each) => each.name);
+  const help =
+    own.length > 0
+      ? suggestion(name, own)
+      : `\`${subject.name}\` is only context: put a target after it, as in \`${subject.name}#x file\``;
+  throw new Mistake(
+    'unknown-property',
+    at,
+    property ? `\`${subject.name}\` has no property \`${name}\`` : `unknown property \`${name}\``,
+    help,
+  );
 }
 
 function tierOf(rule: Rule, parts: Parts, layer: Layer): Tier {
   const isLimit = holdsOnlyLimits(layer.role) || [...parts.contexts.keys()].some((type) => type.makesLimits);
   if (isLimit && rule.tier === 'default') {
-    throw new Mistake('grant-in-limit', rule.span, 'this rule is a limit, so it cannot be a default', 'move it out of `@default`');
+    throw new Mistake(
+      'grant-in-limit',
+      rule.span,
+      'this rule is a limit, so it cannot be a default',
+      'move it out of `@default`',
+    );
   }
   return isLimit ? 'limit' : rule.tier;
 }
@@ -87,7 +122,12 @@ export function statementsOf(layer: Layer, problems: Problems, checkUnused: (par
     const tier = tierOf(rule, parts, layer);
     if (tier === 'limit' && !restricts(property, value)) {
       const help = 'limits only lower the result; grant it in an ordinary rule of the policy';
-      throw new Mistake('grant-in-limit', declaration.span, `\`${property.name}: ${value.text}\` cannot be a limit`, help);
+      throw new Mistake(
+        'grant-in-limit',
+        declaration.span,
+        `\`${property.name}: ${value.text}\` cannot be a limit`,
+        help,
+      );
     }
     statements.push({ sheet, rule, selector, parts, declaration, property, value, tier });
   };

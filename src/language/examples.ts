@@ -31,7 +31,8 @@ export function parseExamples({ property, terms, span }: Declaration, context: r
   }
   return sessions.map((session) => {
     const stray = session.find((term, index) => index % 2 === 1 && (term.kind !== 'word' || term.text !== 'then'));
-    if (stray || session.length % 2 === 0) throw new Mistake('invalid-example', stray?.span ?? span, 'a step, `,` or `then` is missing', FORM);
+    if (stray || session.length % 2 === 0)
+      throw new Mistake('invalid-example', stray?.span ?? span, 'a step, `,` or `then` is missing', FORM);
     const steps = session.filter((_, index) => index % 2 === 0).map(stepOf);
     return { expected, steps, context, span: { ...(session[0] as Term).span, end: (session.at(-1) as Term).span.end } };
   });

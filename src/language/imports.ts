@@ -23,7 +23,12 @@ export function checkTrail(trail: readonly Source[], next: Source, span: Span): 
   const from = trail.findIndex((source) => source.path === next.path);
   if (from >= 0) {
     const cycle = [...trail.slice(from), next].map((source) => source.name).join(' → ');
-    throw new Mistake('import-cycle', span, `these files form a cycle: ${cycle}`, 'move what they share to a third file');
+    throw new Mistake(
+      'import-cycle',
+      span,
+      `these files form a cycle: ${cycle}`,
+      'move what they share to a third file',
+    );
   }
   if (trail.length > MAX_IMPORT_DEPTH) {
     throw new Mistake('limit-exceeded', span, `files nest more than ${MAX_IMPORT_DEPTH} deep`, 'shorten the chain');
@@ -32,12 +37,15 @@ export function checkTrail(trail: readonly Source[], next: Source, span: Span): 
 
 function find({ target, span }: Import, importer: Source, read: Reader): Source {
   const isPreset = target.startsWith(PRESET);
-  const path = isPreset ? join(PRESET_FOLDER, `${basename(target.slice(PRESET.length))}.umw`) : resolve(dirname(importer.path), target);
+  const path = isPreset
+    ? join(PRESET_FOLDER, `${basename(target.slice(PRESET.length))}.umw`)
+    : resolve(dirname(importer.path), target);
   const source = read(path);
   if (source) return source;
-  const help = isPreset || /^[\w-]+$/.test(target)
-    ? suggestion(isPreset ? target : PRESET + target, presetNames())
-    : 'name a local file, relative to this one';
+  const help =
+    isPreset || /^[\w-]+$/.test(target)
+      ? suggestion(isPreset ? target : PRESET + target, presetNames())
+      : 'name a local file, relative to this one';
   throw new Mistake('missing-import', span, `cannot find \`${target}\``, help);
 }
 
@@ -50,7 +58,8 @@ export function parseWithImports(root: Source, read: Reader, problems: Problems)
       problems.attempt('missing-import', each.span, () => {
         const next = find(each, source, read);
         checkTrail(trail, next, each.span);
-        if (sheets.size > MAX_FILES) throw new Mistake('limit-exceeded', each.span, `more than ${MAX_FILES} files are imported`, 'merge some');
+        if (sheets.size > MAX_FILES)
+          throw new Mistake('limit-exceeded', each.span, `more than ${MAX_FILES} files are imported`, 'merge some');
         if (!sheets.has(next.path)) visit(next, [...trail, next]);
       });
     }

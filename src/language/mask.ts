@@ -47,10 +47,16 @@ export function mask(source: Source, problems: Problems, start = 0, end = source
       return blank(piece);
     };
     if (piece.startsWith('/')) {
-      if (piece.startsWith('/*') && open.length > 0 && open.at(-1) !== '{' && /[^\s,"'()]/.test(original[offset - 1] ?? '')) {
+      if (
+        piece.startsWith('/*') &&
+        open.length > 0 &&
+        open.at(-1) !== '{' &&
+        /[^\s,"'()]/.test(original[offset - 1] ?? '')
+      ) {
         return refuse('`/*` here opens a comment', 'put the pattern in quotes');
       }
-      if (piece.startsWith('/*') && !piece.slice(2).endsWith('*/')) return refuse('this comment is never closed', 'add `*/`');
+      if (piece.startsWith('/*') && !piece.slice(2).endsWith('*/'))
+        return refuse('this comment is never closed', 'add `*/`');
       comments.push(span);
       return blank(piece);
     }

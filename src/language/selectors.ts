@@ -8,7 +8,10 @@ import type { AttributeTest, Compound, Operator, Selector, Test } from './syntax
 
 const NESTING = '&';
 const VALUE = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^\s"'[\]]+`;
-const ATTRIBUTE = new RegExp(String.raw`^\[\s*([\w-]+)\s*(?:([~^$*]?=)\s*(${VALUE})(?:\s*(?<=["'\s])([iI]))?\s*)?\]`, 's');
+const ATTRIBUTE = new RegExp(
+  String.raw`^\[\s*([\w-]+)\s*(?:([~^$*]?=)\s*(${VALUE})(?:\s*(?<=["'\s])([iI]))?\s*)?\]`,
+  's',
+);
 const ARGUMENT = /^:[\w-]+\(\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[\p{L}\p{N}_-]+)\s*\)/su;
 const processor = parser();
 
@@ -27,7 +30,8 @@ class SelectorReader {
       const help = 'quote ids and values that hold spaces, slashes or brackets: `file#"/my file"`, `[path^="src/"]`';
       throw new Mistake('invalid-selector', this.span, `cannot read this selector: ${messageOf(error)}`, help);
     }
-    if (/,\s*$/.test(this.masked)) throw this.mistake(this.masked.length - 1, 1, 'the list ends in a comma', 'remove it');
+    if (/,\s*$/.test(this.masked))
+      throw this.mistake(this.masked.length - 1, 1, 'the list ends in a comma', 'remove it');
     return root.nodes.map((selector) => this.chain(selector));
   }
 
@@ -56,7 +60,12 @@ class SelectorReader {
       [nodes, isChild] = [[], node.value === '>'];
     }
     if (nodes.length === 0) {
-      throw this.mistake(selector.last?.sourceIndex ?? 0, 1, 'a selector is missing', 'add one, or remove the `,` or `>`');
+      throw this.mistake(
+        selector.last?.sourceIndex ?? 0,
+        1,
+        'a selector is missing',
+        'add one, or remove the `,` or `>`',
+      );
     }
     return [...compounds, this.compound(nodes, isChild)];
   }
@@ -78,7 +87,8 @@ class SelectorReader {
     if (node.type === 'class') return { kind: 'class', name: node.value, span };
     if (node.type === 'attribute') return this.attribute(offset);
     if (node.type === 'pseudo') return this.pseudo(node);
-    if (node.type === 'universal') throw this.mistake(offset, 1, '`*` selects nothing here', 'name a type, such as `file`');
+    if (node.type === 'universal')
+      throw this.mistake(offset, 1, '`*` selects nothing here', 'name a type, such as `file`');
     const help = node.type === 'nesting' ? 'put `&` first' : 'quote an id that holds spaces or brackets: `#"my file"`';
     throw this.mistake(offset, node.value?.length ?? 1, `unexpected \`${node.value}\``, help);
   }
@@ -124,15 +134,21 @@ class SelectorReader {
 /** Adds the tests of `extra`, a compound that stands for `base`, to the last compound of `base`. */
 function extended(base: readonly Compound[], extra: Compound, extraText: string): Compound[] {
   const last = base.at(-1) as Compound;
-  const merged = [...base.slice(0, -1), { ...last, tests: [...last.tests, ...extra.tests], text: last.text + extraText }];
+  const merged = [
+    ...base.slice(0, -1),
+    { ...last, tests: [...last.tests, ...extra.tests], text: last.text + extraText },
+  ];
   return merged.map((compound, index) => (index === 0 ? { ...compound, isChild: extra.isChild } : compound));
 }
 
 function nested(parent: Selector, child: Selector): Selector {
   const compounds = child.compounds.some((compound) => compound.type === NESTING)
-    ? child.compounds.flatMap((each) => (each.type === NESTING ? extended(parent.compounds, each, each.text.slice(1)) : each))
+    ? child.compounds.flatMap((each) =>
+        each.type === NESTING ? extended(parent.compounds, each, each.text.slice(1)) : each,
+      )
     : [...parent.compounds, ...child.compounds];
-  if (compounds.length > 64) throw new Mistake('limit-exceeded', child.span, 'this selector is too long', 'flatten the rules');
+  if (compounds.length > 64)
+    throw new Mistake('limit-exceeded', child.span, 'this selector is too long', 'flatten the rules');
   const keepsTarget = child.compounds.at(-1)?.type === NESTING;
   return { compounds, binding: keepsTarget ? parent.binding : child.binding, span: child.span };
 }
@@ -144,7 +160,12 @@ function bound(compounds: readonly Compound[]): Selector[] {
   if (last.type !== 'use') return [{ compounds, span }];
   const [of, ...tests] = last.tests;
   if (of?.kind !== 'attribute' || of.name !== 'of' || of.operator !== '=') {
-    throw new Mistake('invalid-selector', last.span, '`use` must say what it binds', 'write `use[of="file#/src/a.py"]`');
+    throw new Mistake(
+      'invalid-selector',
+      last.span,
+      '`use` must say what it binds',
+      'write `use[of="file#/src/a.py"]`',
+    );
   }
   const extraText = tests.map((test) => textOf(test.span)).join('');
   return parseSelectorText(of.value, of.span).map((inner) => ({

@@ -1,4 +1,11 @@
-import type { AtRule, ChildNode, Container, CssSyntaxError, Declaration as CssDeclaration, Rule as CssRule } from 'postcss';
+import type {
+  AtRule,
+  ChildNode,
+  Container,
+  Declaration as CssDeclaration,
+  Rule as CssRule,
+  CssSyntaxError,
+} from 'postcss';
 import parseCss from 'postcss/lib/parse';
 import { suggestion } from '../system/text';
 import { Mistake, type Problems, type Source, type Span, textOf } from './diagnostic';
@@ -63,17 +70,31 @@ class SheetReader {
   }
 
   private parametersOf(node: AtRule): Span {
-    return this.at(this.spanOf(node).start + 1 + node.name.length + (node.raws.afterName?.length ?? 0), node.params.length);
+    return this.at(
+      this.spanOf(node).start + 1 + node.name.length + (node.raws.afterName?.length ?? 0),
+      node.params.length,
+    );
   }
 
   private selectors(node: CssRule, parents?: readonly Selector[]): Selector[] {
     const span = this.at(this.spanOf(node).start, node.selector.length);
     const unfinished = /^[\w-]+\s*:\s[^\r\n]*/.exec(node.selector);
-    if (unfinished) throw new Mistake('syntax', this.at(span.start, unfinished[0].length), 'a `;` is missing', 'end the declaration with `;`');
+    if (unfinished)
+      throw new Mistake(
+        'syntax',
+        this.at(span.start, unfinished[0].length),
+        'a `;` is missing',
+        'end the declaration with `;`',
+      );
     const selectors = parseSelectors(span, node.selector, parents);
     this.selectorCount += selectors.length;
     if (this.selectorCount > MAX_SELECTORS) {
-      throw new Mistake('limit-exceeded', span, `the file has more than ${MAX_SELECTORS} selectors`, 'merge or remove some');
+      throw new Mistake(
+        'limit-exceeded',
+        span,
+        `the file has more than ${MAX_SELECTORS} selectors`,
+        'merge or remove some',
+      );
     }
     return selectors;
   }
@@ -99,30 +120,48 @@ class SheetReader {
     this.each(container, (node) => {
       if (node.type !== 'decl') return;
       if (isAllowed) found.push(this.declaration(node));
-      else throw new Mistake('syntax', this.spanOf(node), `\`${node.prop}\` is outside any rule`, 'write `selector { property: value; }`');
+      else
+        throw new Mistake(
+          'syntax',
+          this.spanOf(node),
+          `\`${node.prop}\` is outside any rule`,
+          'write `selector { property: value; }`',
+        );
     });
     return found;
   }
 
   private only(container: Container, ...types: ChildNode['type'][]): void {
     this.each(container, (node) => {
-      if (!types.includes(node.type)) throw new Mistake('syntax', this.spanOf(node), 'this cannot be nested here', 'move it out');
+      if (!types.includes(node.type))
+        throw new Mistake('syntax', this.spanOf(node), 'this cannot be nested here', 'move it out');
     });
   }
 
   private atRule(node: AtRule, scope: Scope): void {
     const { name } = node;
     const span = this.at(this.spanOf(node).start, name.length + 1);
-    const misplaced = (message: string, help: string): Mistake => new Mistake('syntax', span, `\`@${name}\` ${message}`, help);
+    const misplaced = (message: string, help: string): Mistake =>
+      new Mistake('syntax', span, `\`@${name}\` ${message}`, help);
     if (!AT_RULES.includes(name)) {
-      throw new Mistake('unknown-at-rule', span, `unknown at-rule \`@${name}\``, suggestion(`@${name}`, AT_RULES.map((each) => `@${each}`)));
+      throw new Mistake(
+        'unknown-at-rule',
+        span,
+        `unknown at-rule \`@${name}\``,
+        suggestion(
+          `@${name}`,
+          AT_RULES.map((each) => `@${each}`),
+        ),
+      );
     }
     const isTier = name === 'default' || name === 'limit';
     const isStatement = name === 'import' || name === 'justification';
-    if (isTier ? scope.tier !== 'rule' : node.parent?.type !== 'root') throw misplaced('cannot be nested here', 'move it to the top level');
+    if (isTier ? scope.tier !== 'rule' : node.parent?.type !== 'root')
+      throw misplaced('cannot be nested here', 'move it to the top level');
     if (isStatement && node.nodes) throw misplaced('takes no block', 'is a `;` missing after it?');
     if (!isStatement && !node.nodes) throw misplaced('needs a block', `write \`@${name} { … }\``);
-    if ((isTier || name === 'facts') && node.params) throw misplaced('takes nothing before its block', 'put selectors inside the block');
+    if ((isTier || name === 'facts') && node.params)
+      throw misplaced('takes nothing before its block', 'put selectors inside the block');
 
     if (isTier) this.block(node, { ...scope, tier: name });
     else if (isStatement) this.statement(node, span);
@@ -134,10 +173,17 @@ class SheetReader {
   private statement(node: AtRule, keyword: Span): void {
     const span = this.parametersOf(node);
     const [text, extra] = /^["']/.test(node.params) ? parseTerms(span, node.params) : [];
-    if (!text || extra) throw new Mistake('syntax', keyword, `\`@${node.name}\` takes one string`, `write \`@${node.name} "…";\``);
+    if (!text || extra)
+      throw new Mistake('syntax', keyword, `\`@${node.name}\` takes one string`, `write \`@${node.name} "…";\``);
     if (node.name === 'import') this.imports.push({ target: text.text, span });
     else if (this.justification === undefined) this.justification = text.text;
-    else throw new Mistake('syntax', keyword, 'the file already has a `@justification`', 'put `justification: "…"` in a rule instead');
+    else
+      throw new Mistake(
+        'syntax',
+        keyword,
+        'the file already has a `@justification`',
+        'put `justification: "…"` in a rule instead',
+      );
   }
 
   private exampleBlock(node: AtRule): void {
@@ -156,17 +202,26 @@ class SheetReader {
       if (node.type !== 'rule') return;
       this.only(node, 'decl');
       const lines = this.declarations(node);
-      const classes = lines.filter(({ property }) => property === 'classes').flatMap(itemsOf).map(({ text }) => text);
+      const classes = lines
+        .filter(({ property }) => property === 'classes')
+        .flatMap(itemsOf)
+        .map(({ text }) => text);
       const others = lines.filter(({ property }) => property !== 'classes');
       const attributes = Object.fromEntries(others.map((line) => [line.property, onlyItemOf(line).text]));
-      for (const selector of this.selectors(node)) this.facts.push({ selector, classes, attributes, isVocabulary: true });
+      for (const selector of this.selectors(node))
+        this.facts.push({ selector, classes, attributes, isVocabulary: true });
     });
   }
 
   private definition(node: AtRule): Definition {
     const span = this.parametersOf(node);
     if (!/^[a-z][a-z0-9-]*$/.test(node.params)) {
-      throw new Mistake('invalid-vocabulary', this.spanOf(node), `\`@${node.name}\` needs a name`, 'use lower-case letters, digits and `-`');
+      throw new Mistake(
+        'invalid-vocabulary',
+        this.spanOf(node),
+        `\`@${node.name}\` needs a name`,
+        'use lower-case letters, digits and `-`',
+      );
     }
     this.only(node, 'decl', 'atrule');
     const parts = (node.nodes ?? []).filter((part) => part.type === 'atrule').map((part) => this.definition(part));
@@ -197,7 +252,10 @@ function parseTree(source: Source, text: string): Container {
 export function parseSheet(source: Source, problems: Problems): Sheet {
   const { text, comments, isSound } = mask(source, problems);
   const reader = new SheetReader(source, text, problems);
-  if (isSound) problems.attempt('syntax', { source, start: 0, end: 0 }, () => reader.block(parseTree(source, text), { tier: 'rule' }));
+  if (isSound)
+    problems.attempt('syntax', { source, start: 0, end: 0 }, () =>
+      reader.block(parseTree(source, text), { tier: 'rule' }),
+    );
   const { justification, imports, rules, definitions, facts, examples } = reader;
   return { source, justification, imports, rules, definitions, facts, examples, comments };
 }

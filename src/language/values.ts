@@ -26,7 +26,11 @@ export const NAMED_SYNTAXES: Readonly<Record<string, ValueSyntax>> = {
   '<permission>': { kind: 'keyword', keywords: ['false', 'ask', 'true'] },
   '<boolean>': { kind: 'keyword', keywords: ['false', 'true'] },
   '<size>': { kind: 'quantity', units: { ...BYTES, ...BINARY_BYTES }, example: '`512MB` or `2GB`' },
-  '<duration>': { kind: 'quantity', units: { ms: 1, s: 1e3, m: 6e4, min: 6e4, h: 36e5, d: 864e5 }, example: '`30s`, `10m` or `2h`' },
+  '<duration>': {
+    kind: 'quantity',
+    units: { ms: 1, s: 1e3, m: 6e4, min: 6e4, h: 36e5, d: 864e5 },
+    example: '`30s`, `10m` or `2h`',
+  },
   '<integer>': { kind: 'quantity', units: { '': 1 }, example: 'a whole number, such as `20`' },
   '<number>': { kind: 'quantity', units: { '': 1 }, example: 'a number, such as `2.5`' },
   '<string>': { kind: 'text' },
@@ -35,13 +39,19 @@ export const NAMED_SYNTAXES: Readonly<Record<string, ValueSyntax>> = {
 };
 
 function invalid(declaration: Declaration, term: Term, help: string): Mistake {
-  return new Mistake('invalid-value', term.span, `\`${term.text}\` is not a value of \`${declaration.property}\``, help);
+  return new Mistake(
+    'invalid-value',
+    term.span,
+    `\`${term.text}\` is not a value of \`${declaration.property}\``,
+    help,
+  );
 }
 
 function parseSet(declaration: Declaration, of: 'name' | 'string'): Value {
   const terms = itemsOf(declaration);
   for (const term of terms) {
-    if (of === 'name' && !/^[\p{L}\p{N}_-]+$/u.test(term.text)) throw invalid(declaration, term, 'use letters, digits, `-` and `_`');
+    if (of === 'name' && !/^[\p{L}\p{N}_-]+$/u.test(term.text))
+      throw invalid(declaration, term, 'use letters, digits, `-` and `_`');
     if (of === 'string' && (term.kind !== 'string' || term.text.trim() === '')) {
       throw invalid(declaration, term, `write \`${declaration.property}: "…"\`, with commas between several`);
     }

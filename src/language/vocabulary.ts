@@ -75,7 +75,8 @@ export interface Vocabulary {
   readonly shorthands: ReadonlyMap<string, Shorthand>;
 }
 
-const invalid = (span: Span, message: string, help: string): Mistake => new Mistake('invalid-vocabulary', span, message, help);
+const invalid = (span: Span, message: string, help: string): Mistake =>
+  new Mistake('invalid-vocabulary', span, message, help);
 
 class Descriptors {
   readonly described: Described;
@@ -87,10 +88,15 @@ class Descriptors {
   ) {
     for (const { property, span } of definition.descriptors) {
       if (property === 'description' || known.includes(property)) continue;
-      throw invalid(span, `\`@${definition.keyword}\` has no \`${property}\``, suggestion(property, ['description', ...known]));
+      throw invalid(
+        span,
+        `\`@${definition.keyword}\` has no \`${property}\``,
+        suggestion(property, ['description', ...known]),
+      );
     }
     for (const { keyword, span } of definition.parts) {
-      if (!parts.includes(keyword)) throw invalid(span, `\`@${keyword}\` cannot be nested here`, suggestion(keyword, parts));
+      if (!parts.includes(keyword))
+        throw invalid(span, `\`@${keyword}\` cannot be nested here`, suggestion(keyword, parts));
     }
     this.described = { name: definition.name, description: this.text('description') ?? '' };
   }
@@ -111,7 +117,8 @@ class Descriptors {
 
   require(name: string): Declaration {
     const found = this.find(name);
-    if (!found) throw invalid(this.definition.span, `\`${this.definition.name}\` needs \`${name}\``, `add \`${name}: …;\``);
+    if (!found)
+      throw invalid(this.definition.span, `\`${this.definition.name}\` needs \`${name}\``, `add \`${name}: …;\``);
     return found;
   }
 
@@ -141,7 +148,9 @@ function readType(definition: Definition): EntityType {
   const descriptors = new Descriptors(definition, known, ['attribute', 'pseudo-class']);
   const parts = (keyword: string): Definition[] => definition.parts.filter((part) => part.keyword === keyword);
   const byName = <T extends Described>(items: T[]): Map<string, T> => new Map(items.map((item) => [item.name, item]));
-  const plain = descriptors.list('attributes').map((name): Attribute => ({ name, description: '', source: 'given', isInternal: false }));
+  const plain = descriptors
+    .list('attributes')
+    .map((name): Attribute => ({ name, description: '', source: 'given', isInternal: false }));
   return {
     ...descriptors.described,
     ids: descriptors.choice('ids', ID_SYNTAXES),
@@ -169,8 +178,16 @@ function readProperty(definition: Definition): Property {
   descriptors.require('applies-to');
   descriptors.require('restrictive-direction');
   const syntax = readSyntax(descriptors.require('syntax'));
-  const fitting = { keyword: ['min', 'max'], quantity: ['min', 'max'], set: ['intersection', 'union'], text: [] as string[] }[syntax.kind];
-  const direction = descriptors.choice('restrictive-direction', DIRECTIONS.filter((each) => each === 'none' || fitting.includes(each)));
+  const fitting = {
+    keyword: ['min', 'max'],
+    quantity: ['min', 'max'],
+    set: ['intersection', 'union'],
+    text: [] as string[],
+  }[syntax.kind];
+  const direction = descriptors.choice(
+    'restrictive-direction',
+    DIRECTIONS.filter((each) => each === 'none' || fitting.includes(each)),
+  );
   const written = syntax.kind === 'keyword' ? descriptors.require('initial-value') : descriptors.find('initial-value');
   return {
     ...descriptors.described,
@@ -188,7 +205,13 @@ function readShorthand(definition: Definition): Shorthand {
   const descriptors = new Descriptors(definition, ['on', 'expands-to', 'accepts', 'sets']);
   const [property = '', value = ''] = itemsOf(descriptors.require('sets')).map((item) => item.text);
   const on = onlyItemOf(descriptors.require('on')).text;
-  return { ...descriptors.described, on, expandsTo: descriptors.text('expands-to'), accepts: descriptors.text('accepts'), sets: [property, value] };
+  return {
+    ...descriptors.described,
+    on,
+    expandsTo: descriptors.text('expands-to'),
+    accepts: descriptors.text('accepts'),
+    sets: [property, value],
+  };
 }
 
 /** Everything that a definition names must exist, and a cap must be on the same scale. */
@@ -196,34 +219,52 @@ function checkReferences({ keyword, name, span }: Definition, { types, propertie
   const type = keyword === 'entity' ? types.get(name) : undefined;
   const property = keyword === 'property' ? properties.get(name) : undefined;
   for (const other of [type?.contains, type?.overlaps, ...(property?.types ?? [])]) {
-    if (other !== undefined && !types.has(other)) throw invalid(span, `unknown type \`${other}\``, suggestion(other, types.keys()));
+    if (other !== undefined && !types.has(other))
+      throw invalid(span, `unknown type \`${other}\``, suggestion(other, types.keys()));
   }
   for (const other of [property?.cappedBy, property?.grantsDefault]) {
     if (other === undefined || !property) continue;
     const partner = properties.get(other);
     if (!partner) throw invalid(span, `unknown property \`${other}\``, suggestion(other, properties.keys()));
-    const isAlike = property.syntax.kind === 'keyword' && JSON.stringify(partner.syntax) === JSON.stringify(property.syntax);
+    const isAlike =
+      property.syntax.kind === 'keyword' && JSON.stringify(partner.syntax) === JSON.stringify(property.syntax);
     if (!isAlike || partner.direction !== property.direction) {
-      throw invalid(span, `\`${name}\` and \`${other}\` are not on one scale`, 'give both the same keywords and direction');
+      throw invalid(
+        span,
+        `\`${name}\` and \`${other}\` are not on one scale`,
+        'give both the same keywords and direction',
+      );
     }
   }
 }
 
 /** A vocabulary with these definitions added. Nothing can be defined twice. */
-export function extendVocabulary(base: Vocabulary | undefined, definitions: readonly Definition[], problems: Problems): Vocabulary {
-  const vocabulary = { types: new Map(base?.types), properties: new Map(base?.properties), shorthands: new Map(base?.shorthands) };
+export function extendVocabulary(
+  base: Vocabulary | undefined,
+  definitions: readonly Definition[],
+  problems: Problems,
+): Vocabulary {
+  const vocabulary = {
+    types: new Map(base?.types),
+    properties: new Map(base?.properties),
+    shorthands: new Map(base?.shorthands),
+  };
   const { types, properties, shorthands } = vocabulary;
   for (const definition of definitions) {
     problems.attempt('invalid-vocabulary', definition.span, () => {
       const { keyword, name, span } = definition;
-      const isTaken = keyword === 'entity' ? types.has(name) || name === 'use' : properties.has(name) || shorthands.has(name) || name === 'justification';
+      const isTaken =
+        keyword === 'entity'
+          ? types.has(name) || name === 'use'
+          : properties.has(name) || shorthands.has(name) || name === 'justification';
       if (isTaken) throw new Mistake('redefinition', span, `\`${name}\` is already defined`, 'choose another name');
       if (keyword === 'entity') types.set(name, readType(definition));
       else if (keyword === 'property') properties.set(name, readProperty(definition));
       else shorthands.set(name, readShorthand(definition));
     });
   }
-  for (const each of definitions) problems.attempt('invalid-vocabulary', each.span, () => checkReferences(each, vocabulary));
+  for (const each of definitions)
+    problems.attempt('invalid-vocabulary', each.span, () => checkReferences(each, vocabulary));
   return vocabulary;
 }
 

@@ -23,6 +23,7 @@ export class TrieNode {
 export class State {
   /** Whether nothing that follows can change which patterns match. */
   readonly isSettled: boolean;
+  private wildcardsFound: boolean | undefined;
   private readonly transitions: (State | undefined)[] = [];
 
   constructor(
@@ -32,7 +33,15 @@ export class State {
     /** Equal for two states exactly when the same patterns match. */
     readonly signature: number,
   ) {
-    this.isSettled = nodes.every((node) => node.step?.source === ANYTHING && node.children.size === 0);
+    this.isSettled = nodes.every(matchesAllRest);
+  }
+
+  /** Whether a wildcard could tell apart the names that come next, or what lies below them. */
+  get hasWildcards(): boolean {
+    this.wildcardsFound ??= this.nodes.some((node) =>
+      node.isLiteral ? startsWildcardName(node, true) : !matchesAllRest(node),
+    );
+    return this.wildcardsFound;
   }
 
   /** Positions of the patterns that match the text so far. */
@@ -66,6 +75,13 @@ export class State {
   }
 }
 
+export interface AutomatonOptions {
+  /** A search (see `search.ts`) tries to match these, and never the others. All, by default. */
+  readonly sought?: ReadonlySet<Pattern>;
+  /** Whether `[aA]` still spells out one name, as it does on a volume that ignores case. */
+  readonly ignoreCase?: boolean;
+}
+
 /** Matches many patterns at once. States are built only when some text reaches them. */
 export class Automaton {
   readonly start: State;
@@ -73,11 +89,13 @@ export class Automaton {
   private readonly signatures = new Map<string, number>();
   private nodeCount = 1;
 
-  /** A search (see `search.ts`) tries to match the `sought` patterns, and never the others. */
-  constructor(patterns: readonly Pattern[], sought?: ReadonlySet<Pattern>) {
+  constructor(
+    patterns: readonly Pattern[],
+    private readonly options: AutomatonOptions = {},
+  ) {
     const root = new TrieNode(0, undefined, true);
     for (const [position, pattern] of patterns.entries()) {
-      const isSought = sought?.has(pattern) ?? true;
+      const isSought = options.sought?.has(pattern) ?? true;
       let node = root;
       for (const step of stepsOf(pattern)) {
         node = node.children.get(step.source) ?? this.grow(node, step);
@@ -108,7 +126,11 @@ export class Automaton {
   }
 
   private grow(parent: TrieNode, step: Step): TrieNode {
-    const child = new TrieNode(this.nodeCount++, step, parent.isLiteral && !step.negated);
+    const child = new TrieNode(
+      this.nodeCount++,
+      step,
+      parent.isLiteral && !step.negated && (this.options.ignoreCase || step.chars.length === 1),
+    );
     parent.children.set(step.source, child);
     if (step.negated) parent.wildcards.push(child);
     else for (const char of step.chars) parent.named.set(char, [...(parent.named.get(char) ?? []), child]);
@@ -120,4 +142,17 @@ export class Automaton {
 function isLive(node: TrieNode): boolean {
   const consumes = node.named.size > 0 || node.wildcards.some((child) => !child.step?.repeats);
   return consumes || node.ends.length > 0 || node.step?.repeats === true;
+}
+
+function matchesAllRest(node: TrieNode): boolean {
+  return node.step?.source === ANYTHING && node.children.size === 0;
+}
+
+/** Whether a wildcard comes before the next slash. Repeats of the first node are live nodes of their own. */
+function startsWildcardName(node: TrieNode, isFirst: boolean): boolean {
+  return [...node.children.values()].some((child) =>
+    child.isLiteral
+      ? child.step?.source !== '/' && startsWildcardName(child, false)
+      : !(isFirst && child.step?.repeats),
+  );
 }

@@ -17,8 +17,9 @@ export function wordPatterns(text: string): Pattern[] {
   if (words.length === 0) throw new Failure('the command is empty');
   let patterns = [''];
   for (const [index, word] of words.entries()) {
-    const unquoted = word.replace(/\\.|'([^']*)'|"([^"]*)"/gs, (escaped, single?: string, double?: string) =>
-      (single ?? double)?.replace(/[*\\]/g, '\\$&') ?? escaped,
+    const unquoted = word.replace(
+      /\\.|'([^']*)'|"([^"]*)"/gs,
+      (escaped, single?: string, double?: string) => (single ?? double)?.replace(/[*\\]/g, '\\$&') ?? escaped,
     );
     let options = [wildcards(unquoted, `[^${WORD_END}]*`, literal('?')) + WORD_END];
     if (word === '*') options = index === words.length - 1 ? [ANYTHING] : ['', ANYTHING + WORD_END];

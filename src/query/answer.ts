@@ -68,7 +68,9 @@ export class Answer {
 
   /** The claims that take part in this property's own meet, before any cap. The first is its winner. */
   standing(property: string): Claim[] {
-    return this.candidates(property).filter(({ stands }) => stands).map(({ claim }) => claim);
+    return this.candidates(property)
+      .filter(({ stands }) => stands)
+      .map(({ claim }) => claim);
   }
 
   private row(property: string): EffectiveRow {
@@ -76,7 +78,11 @@ export class Answer {
     if (!row) {
       const { type, matched, situations, policy } = this;
       row = policy.statement<EffectiveRow>(policy.header.sql.effective).get({ type, matched, situations, property });
-      if (!row) throw new Failure(`\`${type}\` has no property \`${property}\``, suggestion(property, policy.typeInfo(type).properties));
+      if (!row)
+        throw new Failure(
+          `\`${type}\` has no property \`${property}\``,
+          suggestion(property, policy.typeInfo(type).properties),
+        );
       this.rows.set(property, row);
     }
     return row;
@@ -84,7 +90,9 @@ export class Answer {
 
   private readCandidates(property: string): Candidate[] {
     const { type, matched, situations, policy } = this;
-    const rows = policy.statement<CandidateRow>(policy.header.sql.candidates).all({ type, matched, situations, property });
+    const rows = policy
+      .statement<CandidateRow>(policy.header.sql.candidates)
+      .all({ type, matched, situations, property });
     const found = new Map<number, Candidate>();
     for (const row of rows.sort((left, right) => left.claim - right.claim)) {
       const earlier = found.get(row.claim);

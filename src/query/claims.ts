@@ -102,7 +102,19 @@ export function claimOf(row: ClaimRow, policy: PolicyInfo): Claim {
   const { id, property, value, amount, tier, compound } = row;
   const rule = row.rule_id === null ? undefined : ruleOf(row, row.rule_id);
   const justification = row.justification ?? policy.justification;
-  return { id, property, value, amount, tier, compound, policy, rule, justification, restricts: row.restricts === 1, isImplied: row.implied === 1 };
+  return {
+    id,
+    property,
+    value,
+    amount,
+    tier,
+    compound,
+    policy,
+    rule,
+    justification,
+    restricts: row.restricts === 1,
+    isImplied: row.implied === 1,
+  };
 }
 
 /** `policy.umw:12`, or what stands in for a rule where there is none. */

@@ -60,6 +60,11 @@ export interface Meta {
   /** By `policy type`: the sets of conditions that could hold when the active entity is unknown. */
   readonly possibilities: Readonly<Record<string, readonly (readonly number[])[]>>;
   /** Entities of the world file. */
-  readonly declared: readonly { type: string; id: string; classes: readonly string[]; attributes: Readonly<Record<string, string>> }[];
+  readonly declared: readonly {
+    type: string;
+    id: string;
+    classes: readonly string[];
+    attributes: Readonly<Record<string, string>>;
+  }[];
   readonly discover: readonly { root: string; include: readonly string[]; exclude: readonly string[] }[];
 }

@@ -38,7 +38,8 @@ export class Matcher {
   }
 
   match(facts: Readonly<Record<string, string>>): string {
-    if (!this.automata && this.asked++ < QUESTIONS_BEFORE_AUTOMATA + this.policy.header.compoundCount / 8) return this.query(facts);
+    if (!this.automata && this.asked++ < QUESTIONS_BEFORE_AUTOMATA + this.policy.header.compoundCount / 8)
+      return this.query(facts);
     let kind = '';
     for (const [fact, automaton] of this.allAutomata()) {
       const value = facts[fact];
@@ -57,14 +58,19 @@ export class Matcher {
   }
 
   private allAutomata(): [fact: string, Automaton][] {
-    this.automata ??= [...patternsByFact(this.policy.compounds(this.type))].map(([fact, patterns]) => [fact, new Automaton([...patterns])]);
+    this.automata ??= [...patternsByFact(this.policy.compounds(this.type))].map(([fact, patterns]) => [
+      fact,
+      new Automaton([...patterns], { ignoreCase: this.policy.header.ignoreCase }),
+    ]);
     return this.automata;
   }
 
   private query(facts: Readonly<Record<string, string>>): string {
     const tokens = JSON.stringify([...new Set(['', ...tokensOf(Object.values(facts).join(' '))])]);
     const { policy, type } = this;
-    const row = policy.statement<{ matched: string }>(policy.header.sql.match).get({ type, tokens, facts: JSON.stringify(facts) });
+    const row = policy
+      .statement<{ matched: string }>(policy.header.sql.match)
+      .get({ type, tokens, facts: JSON.stringify(facts) });
     return row?.matched ?? '[]';
   }
 }

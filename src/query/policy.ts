@@ -36,7 +36,9 @@ export class Policy {
   private readonly contextTypes: readonly string[];
 
   constructor(readonly connection: Connection) {
-    connection.function('matches', { deterministic: true }, (pattern, text) => Number(matches(pattern as string, text as string)));
+    connection.function('matches', { deterministic: true }, (pattern, text) =>
+      Number(matches(pattern as string, text as string)),
+    );
     this.header = this.stored<Header>('header');
     this.contextTypes = [...new Set(this.header.policies.flatMap((policy) => policy.contextTypes))];
   }
@@ -68,7 +70,8 @@ export class Policy {
     const types = Object.keys(this.header.types).filter((type) => this.header.types[type]?.isContext);
     for (const [type, active] of Object.entries(context)) {
       if (!types.includes(type)) throw new Failure(`\`${type}\` cannot be context`, suggestion(type, types));
-      if (!this.typeInfo(type).isClosed || active === undefined || (typeof active === 'object' && 'unknown' in active)) continue;
+      if (!this.typeInfo(type).isClosed || active === undefined || (typeof active === 'object' && 'unknown' in active))
+        continue;
       for (const each of [active].flat()) {
         const id = typeof each === 'string' ? each : each.id;
         if (id === NONE || this.knownIds(type).includes(id.normalize('NFC'))) continue;
@@ -97,7 +100,8 @@ export class Policy {
 
   typeInfo(type: string): TypeInfo {
     const { types } = this.header;
-    if (!Object.hasOwn(types, type)) throw new Failure(`unknown type \`${type}\``, suggestion(type, Object.keys(types)));
+    if (!Object.hasOwn(types, type))
+      throw new Failure(`unknown type \`${type}\``, suggestion(type, Object.keys(types)));
     return types[type] as TypeInfo;
   }
 
@@ -110,7 +114,9 @@ export class Policy {
 
   /** Every claim that a rule makes, in source order. */
   allClaims(): Claim[] {
-    const rows = this.statement<{ id: number }>('select id from claims where rule_id is not null order by position').all();
+    const rows = this.statement<{ id: number }>(
+      'select id from claims where rule_id is not null order by position',
+    ).all();
     return rows.map(({ id }) => this.claim(id));
   }
 
@@ -153,17 +159,27 @@ export class Policy {
     for (const type of policy.contextTypes) {
       const options = this.holdingsOf(policy, type, context[type] ?? this.chosen[type] ?? policy.active[type] ?? NONE);
       if (holdings.length * options.length > MAX_SITUATIONS) {
-        throw new Failure(`the context could be more than ${MAX_SITUATIONS} things`, 'name what is active with `--context`');
+        throw new Failure(
+          `the context could be more than ${MAX_SITUATIONS} things`,
+          'name what is active with `--context`',
+        );
       }
       holdings = holdings.flatMap((holding) => options.map((option) => [...holding, ...option]));
     }
     return holdings.map((holding) => [policy.id, holding]);
   }
 
-  private holdingsOf(policy: PolicyInfo, type: string, active: NonNullable<Context[string]>): readonly (readonly number[])[] {
-    if (typeof active === 'object' && 'unknown' in active) return this.meta('possibilities')[`${policy.id} ${type}`] ?? [[]];
+  private holdingsOf(
+    policy: PolicyInfo,
+    type: string,
+    active: NonNullable<Context[string]>,
+  ): readonly (readonly number[])[] {
+    if (typeof active === 'object' && 'unknown' in active)
+      return this.meta('possibilities')[`${policy.id} ${type}`] ?? [[]];
     const entities: Active[] = [active].flat();
-    const matched = (entities.length > 0 ? entities : [NONE]).map((each) => this.match({ ...(typeof each === 'string' ? { id: each } : each), type }));
+    const matched = (entities.length > 0 ? entities : [NONE]).map((each) =>
+      this.match({ ...(typeof each === 'string' ? { id: each } : each), type }),
+    );
     return [...new Set(matched)].map((each) => JSON.parse(each));
   }
 }

@@ -34,9 +34,14 @@ export class Scope {
     return answer;
   }
 
-  /** Every claim on a property of a type whose context holds, whatever its target. Ignore `stands` in these. */
-  claims(type: string, property: string): Candidate[] {
+  /** Every claim on a property of a type, whatever its target. `stands` means nothing in these. */
+  everyClaim(type: string, property: string): Candidate[] {
     const everything = JSON.stringify(this.policy.compounds(type).map(({ id }) => id));
-    return this.answerFor(type, everything).candidates(property).filter(({ appliesIn }) => appliesIn.length > 0);
+    return this.answerFor(type, everything).candidates(property);
+  }
+
+  /** Those whose context holds. */
+  claims(type: string, property: string): Candidate[] {
+    return this.everyClaim(type, property).filter(({ appliesIn }) => appliesIn.length > 0);
   }
 }

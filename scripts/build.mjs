@@ -1,0 +1,67 @@
+import { chmodSync, existsSync, readdirSync, rmSync } from 'node:fs';
+import { basename } from 'node:path';
+import { build } from 'esbuild';
+
+// A library that only some commands need gets a bundle of its own, so that the others never read it.
+const LIBRARIES = {
+  commander: ['commander'],
+  'jsonc-parser': ['jsonc-parser'],
+  kysely: ['kysely'],
+  postcss: ['postcss/lib/parse', 'postcss-selector-parser', 'postcss-value-parser'],
+  unbash: ['unbash'],
+  yaml: ['yaml'],
+};
+
+const common = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  format: 'cjs',
+  mainFields: ['module', 'main'],
+  minifyWhitespace: true,
+  minifySyntax: true,
+  legalComments: 'eof',
+  logLevel: 'warning',
+  logOverride: { 'require-resolve-not-external': 'silent' },
+  external: [
+    'better-sqlite3',
+    'vscode-languageserver',
+    'vscode-languageserver/*',
+    'vscode-languageserver-textdocument',
+  ],
+  supported: { 'dynamic-import': false },
+};
+
+const splitLibraries = {
+  name: 'split-libraries',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[a-z]/ }, ({ path }) => {
+      const [name] = Object.entries(LIBRARIES).find(([, modules]) => modules.includes(path)) ?? [];
+      return name && { path, namespace: 'library', pluginData: name };
+    });
+    bundler.onResolve({ filter: /^\.\/lib-/, namespace: 'library' }, ({ path }) => ({ path, external: true }));
+    bundler.onLoad({ filter: /./, namespace: 'library' }, ({ path, pluginData }) => ({
+      contents: `module.exports = require('./lib-${pluginData}.js')['${path}'];`,
+    }));
+  },
+};
+
+const commands = readdirSync('src/cli/commands').map((file) => basename(file, '.ts'));
+const own = { ...common, plugins: [splitLibraries], define: { COMMAND_NAMES: JSON.stringify(commands) } };
+
+rmSync('dist', { recursive: true, force: true });
+await Promise.all([
+  build({
+    ...common,
+    entryPoints: ['src/cli/launcher.ts'],
+    outfile: 'dist/umwelt.js',
+    banner: { js: '#!/usr/bin/env node' },
+  }),
+  build({ ...own, entryPoints: ['src/cli/main.ts'], outfile: 'dist/cli.js' }),
+  existsSync('src/index.ts') && build({ ...own, entryPoints: ['src/index.ts'], outfile: 'dist/index.js' }),
+  ...Object.entries(LIBRARIES).map(([name, modules]) => {
+    const contents = modules.map((path) => `exports['${path}'] = require('${path}');`).join('\n');
+    return build({ ...common, stdin: { contents, resolveDir: '.' }, outfile: `dist/lib-${name}.js` });
+  }),
+]);
+chmodSync('dist/umwelt.js', 0o755);

@@ -1,0 +1,55 @@
+import { ignoresCase } from '../../world/paths';
+import { buildDatabase } from '../cascade/database';
+import { sharedVocabulary } from '../cascade/header';
+import type { Site } from '../cascade/layer';
+import { type LoweredLayer, lower } from '../cascade/lower';
+import { Problems } from '../language/diagnostic';
+import type { Vocabulary } from '../language/vocabulary';
+import { Policy } from '../query/policy';
+import { homeFolder, shortName } from '../system/folders';
+import type { Snapshot } from './approved';
+import { Inputs, type TextReader } from './inputs';
+import { LayerReader, type PolicyLayer } from './layers';
+import type { Plan } from './load';
+
+/** The policies in force, parsed and checked, but not yet in a database. */
+export interface Checked {
+  readonly own: PolicyLayer;
+  /** The policy itself comes first. */
+  readonly layers: readonly LoweredLayer[];
+  readonly vocabulary: Vocabulary;
+  readonly site: Site;
+  readonly inputs: Inputs;
+}
+
+export interface Compiled extends Checked {
+  readonly policy: Policy;
+  readonly snapshot: Snapshot;
+}
+
+/** Goes on past mistakes, which it leaves in `problems`. `reader` stands in for the disk. */
+export function checkSources(plan: Plan, problems: Problems, reader?: TextReader): Checked {
+  const { workspace } = plan.location;
+  const inputs = new Inputs(workspace, reader);
+  inputs.stamp(__filename);
+  const site: Site = { workspace, home: homeFolder(), ignoreCase: ignoresCase(workspace), resolve: inputs.resolve };
+  const layers = new LayerReader(inputs, problems).all(plan);
+  return {
+    own: layers[0],
+    layers: lower(layers, site, problems),
+    vocabulary: sharedVocabulary(layers, problems),
+    site,
+    inputs,
+  };
+}
+
+/** Compiles afresh, in memory. Throws `InvalidPolicy` with every mistake. */
+export function compilePolicy(plan: Plan, reader?: TextReader): Compiled {
+  const problems = new Problems();
+  const checked = checkSources(plan, problems, reader);
+  problems.throwIfAny();
+  const { own, layers, vocabulary, site, inputs } = checked;
+  const meta = { discover: own.world.discover, plan, inputs, build: shortName(JSON.stringify([plan, inputs])) };
+  const policy = new Policy(buildDatabase(layers, vocabulary, site, { meta, catalogue: new Map() }));
+  return { ...checked, policy, snapshot: own.snapshot };
+}

@@ -1,0 +1,84 @@
+import { statSync } from 'node:fs';
+import { basename, join, relative } from 'node:path';
+import { isWithin, type ResolvedPath, resolvePath } from '../../world/paths';
+import type { Source } from '../language/diagnostic';
+import { codeOf, Failure, messageOf } from '../system/failure';
+import { readText, stampOf } from '../system/files';
+import { PACKAGE_FOLDER } from '../system/folders';
+
+export const MAX_FILE_SIZE = 4 * 2 ** 20;
+export const VOCAB_FOLDER: string = join(PACKAGE_FOLDER, 'vocab');
+
+/** Gives the text at an absolute path, or undefined if there is no file. */
+export type TextReader = (path: string) => string | undefined;
+
+/** All that a compile depended on. The compiled policy is current for as long as these read the same. */
+export interface Dependencies {
+  /** Null for a file that was missing. */
+  readonly texts: Readonly<Record<string, string | null>>;
+  /** For umwelt's own files, which are not worth reading again. */
+  readonly stamps: Readonly<Record<string, string>>;
+  readonly targets: Readonly<Record<string, string>>;
+}
+
+export function readFromDisk(path: string): string | undefined {
+  try {
+    const entry = statSync(path, { throwIfNoEntry: false });
+    if (!entry || entry.isDirectory()) return undefined;
+    if (!entry.isFile()) throw new Error('it is not a regular file');
+    if (entry.size > MAX_FILE_SIZE) throw new Failure(`\`${path}\` is larger than 4 MiB`, 'split it with `@import`');
+    return readText(path);
+  } catch (error) {
+    if (codeOf(error) === 'ENOTDIR') return undefined;
+    if (codeOf(error) === 'ERR_ENCODING_INVALID_ENCODED_DATA')
+      throw new Failure(`\`${path}\` is not UTF-8 text`, 'save it as UTF-8');
+    throw error instanceof Failure
+      ? error
+      : new Failure(`cannot read \`${path}\`: ${messageOf(error)}`, 'check the file and its permissions');
+  }
+}
+
+export function areCurrent({ texts, stamps, targets }: Dependencies): boolean {
+  return (
+    Object.entries(stamps).every(([path, stamp]) => stampOf(path) === stamp) &&
+    Object.entries(texts).every(([path, text]) => (readFromDisk(path) ?? null) === text) &&
+    Object.entries(targets).every(([path, target]) => resolvePath(path, '/').path === target)
+  );
+}
+
+/** Reads what a compile needs, and keeps a record of it. */
+export class Inputs implements Dependencies {
+  readonly texts: Record<string, string | null> = {};
+  readonly stamps: Record<string, string> = {};
+  readonly targets: Record<string, string> = {};
+
+  constructor(
+    private readonly workspace: string,
+    private readonly reader: TextReader = readFromDisk,
+  ) {}
+
+  /** `from` stands in for the disk, except for umwelt's own files. */
+  read = (path: string, from?: TextReader): Source | undefined => {
+    const isShipped = isWithin(path, VOCAB_FOLDER);
+    if (isShipped) this.stamp(path);
+    const text = isShipped ? readFromDisk(path) : (from ?? this.reader)(path);
+    if (!isShipped && !from) this.texts[path] = text ?? null;
+    if (text === undefined) return undefined;
+    const shown = isWithin(path, this.workspace) ? relative(this.workspace, path) : path;
+    return { path, name: isShipped ? `umwelt:${basename(path, '.umw')}` : shown, text };
+  };
+
+  stamp(path: string): void {
+    this.stamps[path] = stampOf(path);
+  }
+
+  resolve = (path: string): ResolvedPath => {
+    const resolved = resolvePath(path, '/');
+    this.targets[path] = resolved.path;
+    return resolved;
+  };
+
+  toJSON(): Dependencies {
+    return { texts: this.texts, stamps: this.stamps, targets: this.targets };
+  }
+}

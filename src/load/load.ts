@@ -1,0 +1,74 @@
+import { join, resolve } from 'node:path';
+import { Policy } from '../query/policy';
+import { entryAt, readText } from '../system/files';
+import { configFolder, homeFolder, shortName, workspaceState } from '../system/folders';
+import { writeCache } from '../system/notes';
+import { type Connection, connect } from '../system/sqlite';
+import { areCurrent, type Dependencies } from './inputs';
+import { inRealFolder, type LocateOptions, type Location, locate } from './locate';
+
+export interface LoadOptions extends LocateOptions {
+  /** Policies around this one. The result grants only what all of them do. */
+  readonly within?: readonly string[];
+  /** Whether the policy that a person last approved, if there is one, is in force too. */
+  readonly approved?: boolean;
+  /** Compile even if the cache is current, as after finding it damaged. */
+  readonly fresh?: boolean;
+}
+
+/** All that a compile depends on, apart from the contents of files. */
+export interface Plan {
+  readonly location: Location;
+  readonly within: readonly string[];
+  readonly approved: boolean;
+  readonly folders: readonly string[];
+}
+
+export function planOf(options: LoadOptions): Plan {
+  return {
+    location: locate(options),
+    within: (options.within ?? []).map((path) => inRealFolder(resolve(options.cwd ?? '.', path))),
+    approved: options.approved ?? false,
+    folders: [homeFolder(), configFolder(), __dirname, process.execPath],
+  };
+}
+
+/** Whether none of the files behind a policy has changed since it was compiled. */
+export function isCurrent(policy: Policy): boolean {
+  return areCurrent(policy.stored<Dependencies>('inputs'));
+}
+
+/** Where `umwelt mode` keeps its choice. */
+export function modeFile(workspace: string): string {
+  return join(workspaceState(workspace), 'mode');
+}
+
+function openCache(file: string, plan: Plan): Policy | undefined {
+  let connection: Connection | undefined;
+  try {
+    connection = connect(file, { readonly: true, fileMustExist: true });
+    const policy = new Policy(connection);
+    if (JSON.stringify(policy.stored('plan')) === JSON.stringify(plan) && isCurrent(policy)) return policy;
+  } catch {
+    // Whatever is wrong with a cache, compiling mends it or names the cause.
+  }
+  connection?.close();
+  return undefined;
+}
+
+function compileInto(file: string, plan: Plan): Policy {
+  const { compilePolicy } = require('./compile') as typeof import('./compile');
+  const { policy } = compilePolicy(plan);
+  writeCache(file, policy.connection.serialize());
+  return policy;
+}
+
+/** Finds the policy and opens it, compiling only if its sources have changed. Throws a `Failure` if it does not load. */
+export function loadPolicy(options: LoadOptions = {}): Policy {
+  const plan = planOf(options);
+  const { workspace } = plan.location;
+  const file = join(workspaceState(workspace), `policy-${shortName(JSON.stringify(plan))}.db`);
+  const policy = (options.fresh ? undefined : openCache(file, plan)) ?? compileInto(file, plan);
+  if (entryAt(modeFile(workspace))) policy.chosen = { mode: readText(modeFile(workspace)).trim() };
+  return policy;
+}

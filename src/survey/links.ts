@@ -1,0 +1,149 @@
+import { dirname, join } from 'node:path';
+import { childOf } from '../../world/listing';
+import { resolvePath } from '../../world/paths';
+import type { Entity } from '../query/entity';
+import { entryAt, stampOf } from '../system/files';
+import { workspaceState } from '../system/folders';
+import { readNote, writeNote } from '../system/notes';
+import { Cursor } from './cursor';
+import type { Disk } from './disk';
+import type { Mirror } from './names';
+
+/** A remembered search is checked against this many of the shallowest folders, and repeated whole when this old. */
+const WATCHED_FOLDERS = 200;
+const MAX_AGE_MS = 10 * 60_000;
+const MAX_ROUNDS = 8;
+
+interface Search {
+  readonly links: readonly string[];
+  readonly stamps: Readonly<Record<string, string>>;
+  readonly time: number;
+}
+
+/**
+ * Finds the symlinks whose names a rule restricts, in any context. Their targets take on those names, so that the
+ * restriction holds however the target is reached.
+ */
+export class LinkFinder {
+  private readonly links = new Set<string>();
+  private readonly stamps = new Map<string, string>();
+  private readonly restrictedKinds = new Map<number | string, boolean>();
+  private restricting: Set<number> | undefined;
+  private hasNews = false;
+
+  constructor(private readonly disk: Disk) {}
+
+  /** Walks the tree, unless `mayRecall` and the last walk still seems to hold. */
+  find(mayRecall: boolean): ReadonlySet<string> {
+    const { policy, names } = this.disk;
+    const file = join(workspaceState(policy.workspace), 'links.json');
+    const key = policy.stored<string>('build');
+    const last = mayRecall ? readNote<Search>(file, key) : undefined;
+    const isRecent = last !== undefined && Date.now() - last.time < MAX_AGE_MS;
+    if (isRecent) {
+      for (const [folder, stamp] of Object.entries(last.stamps)) this.stamps.set(folder, stamp);
+      for (const link of last.links) this.consider(link);
+      const changed = [...this.stamps].filter(([folder, stamp]) => stampOf(folder) !== stamp).map(([folder]) => folder);
+      if (changed.length === 0) return this.links;
+      this.walk(changed, (folder) => !this.stamps.has(folder) && (entryAt(folder)?.ctimeMs ?? 0) >= last.time);
+    }
+    const time = isRecent ? last.time : Date.now();
+    // A target can hold links of its own, whose names are restricted only now.
+    for (let round = 0; !isRecent && round < MAX_ROUNDS && (round === 0 || this.hasNews); round++) {
+      this.hasNews = false;
+      this.walk([names.workspace, ...(names.git ? [names.git.commonDir] : [])], () => true);
+    }
+    writeNote(file, key, { links: [...this.links], stamps: Object.fromEntries(this.stamps), time });
+    return this.links;
+  }
+
+  private walk(roots: readonly string[], mayEnter: (folder: string) => boolean): void {
+    const { disk } = this;
+    const turningPoints = new Set(disk.names.turningPoints);
+    const pending = roots.map((path) => ({ path, cursor: Cursor.at(disk.policy, disk.names.all(path)) }));
+    for (const path of turningPoints) {
+      if (mayEnter(path) && !roots.includes(path) && entryAt(path)?.isDirectory())
+        pending.push({ path, cursor: Cursor.at(disk.policy, disk.names.all(path)) });
+    }
+    for (const { path, cursor } of pending) {
+      if (cursor.isSettled && !this.isRestricted(path, cursor, cursor.ordinaryName)) continue;
+      if (this.stamps.has(path) || this.stamps.size < WATCHED_FOLDERS) this.stamps.set(path, stampOf(path));
+      for (const entry of disk.list(path) ?? []) {
+        if (entry.isFile()) continue;
+        const child = childOf(path, entry.name);
+        if (entry.isDirectory() && !turningPoints.has(child) && mayEnter(child))
+          pending.push({ path: child, cursor: cursor.enter(entry.name) });
+        if (!entry.isSymbolicLink()) continue;
+        const inside = cursor.enter(entry.name);
+        const mayMatter =
+          this.isRestricted(path, cursor, entry.name) || this.isRestricted(child, inside, inside.ordinaryName);
+        if (mayMatter || inside.namedEntries.length > 0) this.consider(child);
+      }
+    }
+  }
+
+  private isRestricted(folder: string, cursor: Cursor, name: string): boolean {
+    const kind = cursor.kindOf(name);
+    if (!this.restrictedKinds.has(kind))
+      this.restrictedKinds.set(kind, this.restrictionsOn(childOf(folder, name)).length > 0);
+    return this.restrictedKinds.get(kind) as boolean;
+  }
+
+  /** The compounds of the restrictions that match a path. */
+  private restrictionsOn(path: string): number[] {
+    const { policy, names } = this.disk;
+    this.restricting ??= new Set(
+      policy
+        .statement<{ compound: number }>('select distinct compound from claims where restricts')
+        .all()
+        .map((row) => row.compound),
+    );
+    const matched = names
+      .all(path)
+      .flatMap((name): number[] => JSON.parse(policy.match({ ...name, facts: { exists: 'true' } })));
+    return matched.filter((id) => this.restricting?.has(id));
+  }
+
+  /** The paths, relative to a folder, that rules spell out below it. */
+  private namedBelow(cursor: Cursor): string[] {
+    const named = cursor.namedEntries.flatMap((name) => [
+      `/${name}`,
+      ...this.namedBelow(cursor.enter(name)).map((rest) => `/${name}${rest}`),
+    ]);
+    return [`/${cursor.ordinaryName}`, ...named];
+  }
+
+  private consider(link: string): void {
+    const { policy, names } = this.disk;
+    const resolved = this.follow(link);
+    if (!resolved || this.isSystemPath(resolved.path)) return;
+    const mayBeFolder = entryAt(resolved.path)?.isDirectory() ?? true;
+    const below = mayBeFolder ? this.namedBelow(Cursor.at(policy, names.all(link))) : [];
+    const addsRestriction = ['', ...below].some((rest) => {
+      const already = this.restrictionsOn(resolved.path + rest);
+      return this.restrictionsOn(link + rest).some((compound) => !already.includes(compound));
+    });
+    if (!addsRestriction) return;
+    for (const each of resolved.links) this.links.add(each);
+    for (const mirror of names.all(link).map((name): Mirror => ({ path: resolved.path, name }))) {
+      if (names.add(mirror)) this.hasNews ||= mayBeFolder;
+    }
+  }
+
+  private follow(link: string): ReturnType<typeof resolvePath> | undefined {
+    try {
+      const resolved = resolvePath(link, dirname(link));
+      return resolved.links.length > 0 ? resolved : undefined;
+    } catch {
+      // A loop of links leads nowhere.
+      return undefined;
+    }
+  }
+
+  /** A link in the workspace must not hide the system's interpreter or certificates. */
+  private isSystemPath(path: string): boolean {
+    const name: Entity = this.disk.names.own(path);
+    const candidates = name.type === 'outside' ? this.disk.scope.ask(name).candidates('visible') : [];
+    return candidates.some(({ claim }) => claim.rule?.file === 'umwelt:base');
+  }
+}

@@ -1,0 +1,155 @@
+import type { Dirent, Stats } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { childOf, isPlaceholder } from '../../world/listing';
+import { ancestorsOf } from '../../world/paths';
+import type { Answer } from '../query/answer';
+import { entryAt } from '../system/files';
+import { Cursor } from './cursor';
+import type { Disk } from './disk';
+
+interface Place<Value> {
+  readonly path: string;
+  /** For a folder: about anything else in it. For a link: about the link itself, not its target. */
+  readonly answer: Answer;
+  readonly value: Value;
+}
+
+export interface Folder<Value> extends Place<Value> {
+  readonly kind: 'folder';
+  /** Entries left out, folders among them, are like anything else here throughout. */
+  readonly children: readonly Region<Value>[];
+  /** Whether all that exists below it has its value. */
+  readonly isUniform: boolean;
+  /** Whether a rule spells it out, so that new files in it may fare differently from those in its parent. */
+  readonly isNamed: boolean;
+  /** False if it could not be listed, so that nothing is known about what it holds. */
+  readonly isReadable: boolean;
+}
+
+/** A rule spells it out, but it is not there. It could become a file, with its own value, or a folder. */
+export interface Missing<Value> extends Place<Value> {
+  readonly kind: 'missing';
+  readonly asFolder: Folder<Value>;
+}
+
+export type Region<Value> = Folder<Value> | Missing<Value> | (Place<Value> & { readonly kind: 'file' | 'link' });
+
+export interface SurveyOptions<Value> {
+  /** What matters about an answer. It is called once for each kind of path, except at and below `marks`. */
+  readonly valueOf: (answer: Answer, mark: string | undefined) => Value;
+  /** Absolute paths to treat apart. `valueOf` is given the nearest one at or above the path in question. */
+  readonly marks?: readonly string[];
+}
+
+/** Finds the places where the answer changes. It lists only folders in which some rule could tell entries apart. */
+export class Survey<Value> {
+  /** By folder: the entries on the way to a path that has a new name or a mark. */
+  private readonly waypoints = new Map<string, Set<string>>();
+  private readonly marks: ReadonlySet<string>;
+  private readonly known = new Map<string | undefined, Map<number | string, Omit<Place<Value>, 'path'>>>();
+
+  constructor(
+    private readonly disk: Disk,
+    private readonly options: SurveyOptions<Value>,
+  ) {
+    this.marks = new Set(options.marks);
+    for (const point of [...disk.names.turningPoints, ...this.marks]) {
+      for (const path of [point, ...ancestorsOf(point)].slice(0, -1)) {
+        this.waypoints.set(dirname(path), (this.waypoints.get(dirname(path)) ?? new Set()).add(basename(path)));
+      }
+    }
+  }
+
+  /** `path` is real, except perhaps for its last name. */
+  of(path: string): Region<Value> {
+    const mark = [path, ...ancestorsOf(path)].find((each) => this.marks.has(each));
+    const entry = isPlaceholder(path) ? undefined : entryAt(path);
+    if (entry?.isDirectory()) return this.folder(path, this.cursorAt(path), mark, true, true);
+    const answer = this.disk.answerAt(path, entry !== undefined);
+    const place = { path, answer, value: this.options.valueOf(answer, mark) };
+    if (entry) return { ...place, kind: entry.isSymbolicLink() ? 'link' : 'file' };
+    return { ...place, kind: 'missing', asFolder: this.folder(path, this.cursorAt(path), mark, true, false) };
+  }
+
+  private cursorAt(path: string): Cursor {
+    return Cursor.at(this.disk.policy, this.disk.names.all(path));
+  }
+
+  private judge(
+    folder: string,
+    name: string,
+    cursor: Cursor,
+    mark: string | undefined,
+    exists: boolean,
+  ): Omit<Place<Value>, 'path'> {
+    let known = this.known.get(mark);
+    if (!known) {
+      known = new Map();
+      this.known.set(mark, known);
+    }
+    const kind = exists ? cursor.kindOf(name) : `new ${cursor.kindOf(name)}`;
+    let judged = known.get(kind);
+    if (!judged) {
+      const answer = this.disk.answerAt(childOf(folder, name), exists);
+      judged = { answer, value: this.options.valueOf(answer, mark) };
+      known.set(kind, judged);
+    }
+    return judged;
+  }
+
+  private folder(
+    path: string,
+    cursor: Cursor,
+    mark: string | undefined,
+    isNamed: boolean,
+    exists: boolean,
+  ): Folder<Value> {
+    const { answer, value } = this.judge(path, cursor.ordinaryName, cursor, mark, false);
+    const waypoints = this.waypoints.get(path);
+    const named = new Set([...cursor.namedEntries, ...(waypoints ?? [])]);
+    const taken = new Set(exists ? [...named].flatMap((name) => this.disk.entriesSpelled(path, name)) : named);
+    const needsListing = exists && cursor.hasWildcards;
+    const entries = needsListing ? this.disk.list(path) : [];
+    const children: Region<Value>[] = [];
+    const visit = (name: string, entry: Dirent | Stats | undefined, isSpelled: boolean): void => {
+      if (entry?.isDirectory()) {
+        children.push(this.folder(childOf(path, name), cursor.enter(name), mark, isSpelled, true));
+        return;
+      }
+      const judged = this.judge(path, name, cursor, mark, entry !== undefined);
+      if (entry && !isSpelled && judged.value === value && !entry.isSymbolicLink()) return;
+      const place = { path: childOf(path, name), ...judged };
+      if (entry) children.push({ ...place, kind: entry.isSymbolicLink() ? 'link' : 'file' });
+      else
+        children.push({
+          ...place,
+          kind: 'missing',
+          asFolder: this.folder(place.path, cursor.enter(name), mark, true, false),
+        });
+    };
+    for (const entry of entries ?? []) if (taken.size === 0 || !taken.has(entry.name)) visit(entry.name, entry, false);
+    for (const name of taken) {
+      const child = childOf(path, name);
+      if (waypoints?.has(name)) children.push(this.of(child));
+      else visit(name, exists && !isPlaceholder(child) ? entryAt(child) : undefined, true);
+    }
+    const isReadable = entries !== undefined;
+    const isUniform =
+      isReadable &&
+      children.every(
+        (child) => child.kind === 'missing' || (child.value === value && (child.kind !== 'folder' || child.isUniform)),
+      );
+    return { kind: 'folder', path, answer, value, children, isUniform, isNamed, isReadable };
+  }
+}
+
+/** The existing files, links and folders whose value is wanted. A folder stands for its entries that are not listed apart. */
+export function* placesWhere<Value>(
+  region: Region<Value>,
+  isWanted: (value: Value) => boolean,
+): Generator<Region<Value>> {
+  if (region.kind === 'missing') return;
+  if (isWanted(region.value)) yield region;
+  if (region.kind === 'folder' && !region.isUniform)
+    for (const child of region.children) yield* placesWhere(child, isWanted);
+}

@@ -1,0 +1,27 @@
+import { type Dirent, readdirSync } from 'node:fs';
+import { codeOf } from '../src/system/failure';
+import { entryAt } from '../src/system/files';
+
+/** Each live run keeps one entry with this prefix in each placeholder that it relies on. */
+export const RUN_MARKER = '.umwelt-run-';
+const STICKY = 0o1000;
+
+/** A folder's entries; none if it is missing, and undefined if it cannot be read. */
+export function listFolder(path: string): Dirent[] | undefined {
+  try {
+    return readdirSync(path, { withFileTypes: true });
+  } catch (error) {
+    return codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR' ? [] : undefined;
+  }
+}
+
+/** A folder that a sandbox made only to have something to mount on. It counts as missing. */
+export function isPlaceholder(path: string): boolean {
+  const entry = entryAt(path);
+  if (!entry?.isDirectory() || !(entry.mode & STICKY) || entry.mode & 0o002) return false;
+  return listFolder(path)?.every(({ name }) => name.startsWith(RUN_MARKER)) ?? false;
+}
+
+export function childOf(folder: string, name: string): string {
+  return folder === '/' ? `/${name}` : `${folder}/${name}`;
+}
