@@ -47,7 +47,12 @@ const splitLibraries = {
 };
 
 const commands = readdirSync('src/cli/commands').map((file) => basename(file, '.ts'));
-const own = { ...common, plugins: [splitLibraries], define: { COMMAND_NAMES: JSON.stringify(commands) } };
+const targets = readdirSync('compilers').filter((name) => existsSync(`compilers/${name}/target.ts`));
+const own = {
+  ...common,
+  plugins: [splitLibraries],
+  define: { COMMAND_NAMES: JSON.stringify(commands), TARGET_NAMES: JSON.stringify(targets) },
+};
 
 rmSync('dist', { recursive: true, force: true });
 await Promise.all([

@@ -6,12 +6,17 @@ import { entryAt } from '../src/system/files';
 export const RUN_MARKER = '.umwelt-run-';
 const STICKY = 0o1000;
 
+/** A name that is not UTF-8 comes back changed from a listing, and then leads nowhere. */
+export function isMangled(path: string): boolean {
+  return path.includes('\ufffd') && !entryAt(path);
+}
+
 /** A folder's entries; none if it is missing, and undefined if it cannot be read. */
 export function listFolder(path: string): Dirent[] | undefined {
   try {
     return readdirSync(path, { withFileTypes: true });
   } catch (error) {
-    return codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR' ? [] : undefined;
+    return (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') && !isMangled(path) ? [] : undefined;
   }
 }
 

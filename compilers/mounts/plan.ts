@@ -34,7 +34,19 @@ export type Mount =
 export interface Narrowing extends Place {
   /** What is lost below the path, as a clause: "new files cannot be made". */
   readonly loss: string;
+  readonly cause: Cause;
+  /** The claims that are not met exactly. */
+  readonly claims: readonly number[];
+  /** Set if the sandbox grants more here, not less, as `--accept-weaker` allows. */
+  readonly isWeaker?: boolean;
 }
+
+/**
+ * `pattern`: a rule tells new files apart by name. `undeletable`: files may change but not go. `link`: a symlink must
+ * stay. `file`: one file is writable in a folder that is not. `missing`: a granted path does not exist yet.
+ * `placeholder`: one also blocks permitted paths. `unreadable`: it could not be examined. `crowded`: too many mounts.
+ */
+export type Cause = 'pattern' | 'undeletable' | 'link' | 'file' | 'missing' | 'placeholder' | 'unreadable' | 'crowded';
 
 /** Sizes are in bytes and times in seconds. What is absent has no bound. */
 export interface Resources {

@@ -20,14 +20,16 @@ const FRAME_WIDTH = 100;
 /** Styles text that is already printable. */
 export type Palette = Readonly<Record<keyof typeof STYLES, (text: string) => string>>;
 
+export function isTerminal(descriptor = STDOUT): boolean {
+  return (
+    fstatSync(descriptor).isCharacterDevice() && (require('node:tty') as typeof import('node:tty')).isatty(descriptor)
+  );
+}
+
 function wantsColour(descriptor: number): boolean {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
   if (NO_COLOR || FORCE_COLOR) return !NO_COLOR && FORCE_COLOR !== '0';
-  return (
-    TERM !== 'dumb' &&
-    fstatSync(descriptor).isCharacterDevice() &&
-    (require('node:tty') as typeof import('node:tty')).isatty(descriptor)
-  );
+  return TERM !== 'dumb' && isTerminal(descriptor);
 }
 
 export function palette(stream: 'stdout' | 'stderr' = 'stdout'): Palette {

@@ -76,7 +76,9 @@ class SelectorReader {
     const tests = nodes.slice(type === undefined ? 0 : 1).map((node) => this.test(node));
     const head = this.at(first.sourceIndex, type?.length ?? 0);
     const span = { ...head, end: tests.at(-1)?.span.end ?? head.end };
-    const text = textOf(span).replace(/\s*[\r\n]\s*/g, ' ');
+    const text = textOf(span)
+      .replace(/(?<=\()\s*[\r\n]\s*|\s*[\r\n]\s*(?=\))/g, '')
+      .replace(/\s*[\r\n]\s*/g, ' ');
     return { type, tests, isChild, text, span };
   }
 

@@ -30,7 +30,9 @@ export function protectionSource(policyFiles: readonly string[]): Source {
       'only a person can change the policy.',
     ),
     limit(programPaths(), 'editable', 'this is umwelt, or the Node that runs it.'),
-    limit([stateFolder()], 'visible', "umwelt's journal and approved policy are kept here."),
+    ...['visible', 'editable'].map((property) =>
+      limit([stateFolder()], property, "umwelt's journal and approved policy are kept here."),
+    ),
   ];
   return { path: '', name: 'umwelt:protection', text: rules.join('\n') };
 }

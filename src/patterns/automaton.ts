@@ -23,6 +23,8 @@ export class TrieNode {
 export class State {
   /** Whether nothing that follows can change which patterns match. */
   readonly isSettled: boolean;
+  /** Whether any pattern matches the text so far. */
+  readonly isMatch: boolean;
   private wildcardsFound: boolean | undefined;
   private readonly transitions: (State | undefined)[] = [];
 
@@ -33,6 +35,7 @@ export class State {
     /** Equal for two states exactly when the same patterns match. */
     readonly signature: number,
   ) {
+    this.isMatch = nodes.some((node) => node.ends.length > 0);
     this.isSettled = nodes.every(matchesAllRest);
   }
 

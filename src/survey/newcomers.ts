@@ -12,7 +12,7 @@ export interface Newcomer {
 }
 
 /** A sandbox need not refuse to create a hidden file, so `editable` counts here before its cap. */
-function isCreatable(answer: Answer): boolean {
+export function isCreatable(answer: Answer): boolean {
   return answer.standing('editable')[0]?.value === 'true';
 }
 

@@ -53,7 +53,7 @@ export class Survey<Value> {
     private readonly options: SurveyOptions<Value>,
   ) {
     this.marks = new Set(options.marks);
-    for (const point of [...disk.names.turningPoints, ...this.marks]) {
+    for (const point of [...disk.names.turningPoints, ...disk.restrictedLinks, ...this.marks]) {
       for (const path of [point, ...ancestorsOf(point)].slice(0, -1)) {
         this.waypoints.set(dirname(path), (this.waypoints.get(dirname(path)) ?? new Set()).add(basename(path)));
       }

@@ -12,7 +12,7 @@ import {
 } from 'node:fs';
 
 /** The text of a UTF-8 file, without its byte order mark. Other encodings throw. */
-export function readText(path: string): string {
+export function readText(path: string | number): string {
   return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
 }
 

@@ -1,0 +1,60 @@
+import { statSync, writeFileSync } from 'node:fs';
+import type { Command } from 'commander';
+import { findTarget, targetNames } from '../../../compilers';
+import { summarize } from '../../../compilers/report';
+import type { Artifact } from '../../../compilers/target';
+import { resolvePath } from '../../../world/paths';
+import { Failure, messageOf } from '../../system/failure';
+import { writeAtomically } from '../../system/files';
+import { addCommand, openPolicy, type PolicyOptions, withPolicyOptions } from '../options';
+import { emit, isTerminal, note, printJson } from '../output';
+
+interface CompileOptions extends PolicyOptions {
+  readonly target: string;
+  readonly output?: string;
+  readonly acceptWeaker?: boolean;
+}
+
+function save(path: string, contents: Artifact['contents']): void {
+  try {
+    const existing = statSync(path, { throwIfNoEntry: false });
+    // A device or a pipe must be written to, not replaced.
+    if (existing && !existing.isFile()) writeFileSync(path, contents);
+    else
+      writeAtomically(resolvePath(path, process.cwd()).path, contents, {
+        mode: existing && existing.mode & 0o777,
+        durable: false,
+      });
+  } catch (error) {
+    throw new Failure(`cannot write \`${path}\`: ${messageOf(error).split(',')[0]}`, 'choose another place with `-o`');
+  }
+}
+
+function compile(file: string | undefined, options: CompileOptions): void {
+  const { target, output, format, acceptWeaker = false } = options;
+  const compiler = findTarget(target);
+  const {
+    contents,
+    json,
+    report,
+    notes = [],
+  } = compiler.compile({ ...openPolicy({ ...options, policy: file ?? options.policy }), acceptWeaker });
+  const isText = typeof contents === 'string';
+  if (output !== undefined) save(output, contents);
+  else if (!isText && (format === 'json' || isTerminal()))
+    throw new Failure(`\`${target}\` gives a binary file`, 'name one with `-o FILE`');
+  if (format === 'json') printJson({ target, ...(json ?? (isText ? { contents } : {})), report, notes });
+  else if (output === undefined) emit(contents);
+  for (const line of [...notes, ...summarize(report, target)]) note(line);
+}
+
+export function register(program: Command): void {
+  const examples = ['compile --target bwrap --mode implement > box.sh', 'compile --target sqlite -o policy.db'];
+  withPolicyOptions(
+    addCommand(program, 'compile [policy]', 'write the policy for a sandbox or another program', ...examples),
+  )
+    .requiredOption('--target <name>', targetNames().join(', '))
+    .option('-o, --output <file>', 'write here instead of to standard output')
+    .option('--accept-weaker', 'allow a result that is wider than the policy where the target cannot express a rule')
+    .action(compile);
+}
