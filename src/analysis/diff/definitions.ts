@@ -1,0 +1,54 @@
+import type { Property } from '../../language/vocabulary';
+import type { Meaning, Subject, Translator } from '../meaning';
+import type { Doubt } from './change';
+
+function definitionOf(name: string, { vocabulary }: Subject): string | undefined {
+  const property = vocabulary.properties.get(name);
+  if (!property) return undefined;
+  const { types, syntax, direction, initial, cappedBy } = property;
+  const ids = types.map((type) => [type, vocabulary.types.get(type)?.ids]);
+  return JSON.stringify([ids, syntax, direction, initial, cappedBy]);
+}
+
+/** The properties whose values can be compared, and a doubt about each of the others that may have changed. */
+export function comparableProperties(old: Meaning, now: Meaning, translator: Translator): [Property[], Doubt[]] {
+  const properties = new Map([...old.subject.vocabulary.properties, ...now.subject.vocabulary.properties]);
+  const comparable: Property[] = [];
+  const doubts: Doubt[] = [];
+  for (const [name, property] of properties) {
+    const claimsIn = ({ cascades }: Meaning): string =>
+      JSON.stringify(
+        cascades
+          .flatMap(({ claims }) => claims.filter((claim) => claim.property.name === name))
+          .map(({ applies, tier, value, statement }) => [
+            translator.idOf(applies),
+            tier,
+            value,
+            statement.parts.specificity,
+          ]),
+      );
+    if (definitionOf(name, old.subject) !== definitionOf(name, now.subject)) {
+      doubts.push({ reason: `the two policies do not define \`${name}\` alike` });
+    } else if (property.direction !== 'none') comparable.push(property);
+    else if (claimsIn(old) !== claimsIn(now)) {
+      doubts.push({ reason: `the rules on \`${name}\` changed, and it has no restrictive direction` });
+    }
+  }
+  return [comparable, doubts];
+}
+
+/** What a world file says that programs and tools do decides which questions a call raises, and no answer shows that. */
+export function catalogueDoubts(old: Subject, now: Subject): Doubt[] {
+  const [before, after] = [old, now].map(({ own: { world } }) => {
+    const tools = world.entities.filter(({ effects }) => effects !== undefined);
+    return new Map([
+      ...Object.entries(world.programs).map(([name, entry]) => [`program \`${name}\``, JSON.stringify(entry)] as const),
+      ...tools.map(({ id, effects }) => [`tool \`${id}\``, JSON.stringify(effects)] as const),
+    ]);
+  }) as [Map<string, string>, Map<string, string>];
+  return [...new Set([...before.keys(), ...after.keys()])]
+    .filter((name) => before.get(name) !== after.get(name))
+    .map((name) => ({
+      reason: `the world file describes the ${name} differently, so its calls may be judged differently`,
+    }));
+}

@@ -1,0 +1,56 @@
+import type { Active, Context } from '../../query/entity';
+import { all, type Proposition } from '../logic/propositions';
+import { type Budget, Universe } from '../logic/universe';
+import { type Cascade, Meaning, type Subject, Translator } from '../meaning';
+import { compareBudgets } from './budgets';
+import type { Change, Difference, Doubt, Verdict } from './change';
+import { Comparison } from './comparison';
+import { catalogueDoubts, comparableProperties } from './definitions';
+import { compareValues } from './values';
+
+export interface DiffOptions {
+  /** Look only at contexts in which these are active. */
+  readonly context?: Context;
+  readonly budget?: Budget;
+}
+
+function contextsWith(context: Context, translator: Translator): Proposition {
+  return all(
+    Object.entries(context).flatMap(([type, active]) => {
+      const ids = ([active].flat() as Active[]).map((each) => (typeof each === 'string' ? each : each.id));
+      const slot = translator.universe.active(type);
+      return [slot.hasId(ids), ...(translator.hasDefault(type) ? [slot.isChosen] : [])];
+    }),
+  );
+}
+
+function verdictOf(changes: readonly Change[], doubts: readonly Doubt[]): Verdict {
+  if (changes.some(({ direction }) => direction === 'wider')) return 'wider';
+  if (doubts.length > 0) return 'unknown';
+  return changes.length > 0 ? 'narrower' : 'same';
+}
+
+/** Compares two policies over every possible entity and context. Both must lie within the same other policies. */
+export function diffPolicies(before: Subject, after: Subject, { context = {}, budget }: DiffOptions = {}): Difference {
+  const translator = new Translator(new Universe([after.policy, before.policy], budget), [before, after]);
+  const [old, now] = [new Meaning(before, translator), new Meaning(after, translator)];
+  const [properties, incomparable] = comparableProperties(old, now, translator);
+  const within = contextsWith(context, translator);
+  const comparisons = [
+    new Comparison('wider', old, now, translator, within),
+    new Comparison('narrower', now, old, translator, within),
+  ];
+  for (const comparison of comparisons) {
+    for (const [index, tight] of comparison.tight.cascades.entries()) {
+      const loose = comparison.loose.cascades[index] as Cascade;
+      for (const property of properties) {
+        for (const type of property.types) compareValues(comparison, tight, loose, type, property);
+      }
+      compareBudgets(comparison, tight, loose);
+    }
+  }
+  const changes = comparisons.flatMap((each) => each.changes);
+  const doubts = [...incomparable, ...catalogueDoubts(before, after), ...comparisons.flatMap((each) => each.doubts)];
+  const distinct = [...new Map(doubts.map((doubt) => [JSON.stringify(doubt), doubt])).values()];
+  return { verdict: verdictOf(changes, distinct), changes, doubts: distinct };
+}

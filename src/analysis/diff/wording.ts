@@ -1,0 +1,94 @@
+import { counted } from '../../system/text';
+import { contextText, entityText, plainText } from '../witness';
+import type { Cause, Change, Difference, Direction } from './change';
+
+/** One or more changes that read alike: `now editable in mode#implement`, then the examples. */
+export interface Sentence {
+  readonly direction: Direction;
+  readonly phrase: string;
+  /** Empty where nothing need be active. */
+  readonly context: string;
+  readonly examples: readonly string[];
+  readonly cause: Cause;
+}
+
+const PERMISSIONS = ['false', 'ask', 'true'];
+
+function itemsOf(value: string | null): string[] | undefined {
+  return value?.startsWith('[') ? JSON.parse(value) : undefined;
+}
+
+function phraseOf({ property, before, after, direction }: Change, properties: readonly string[]): string {
+  const adjective = properties
+    .map((each) => (each === 'allow' ? 'allowed' : each))
+    .join(after === 'false' ? ' or ' : ' and ');
+  if (PERMISSIONS.includes(before ?? '') && PERMISSIONS.includes(after ?? '')) {
+    if (after === 'false') return `no longer ${adjective}`;
+    if (after === 'ask') return `now ${adjective} ${direction === 'wider' ? 'on' : 'only after'} asking`;
+    return `now ${adjective}${before === 'ask' ? ' without asking' : ''}`;
+  }
+  const [old, now] = [itemsOf(before), itemsOf(after)];
+  if (!old || !now) return `${property} ${before ?? 'unbounded'} → ${after ?? 'unbounded'}`;
+  const lacking = (items: string[], other: string[], verb: string): string[] => {
+    const quoted = items.filter((item) => !other.includes(item)).map((item) => `\`${item}\``);
+    return quoted.length > 0 ? [`${verb} ${quoted.join(', ')}`] : [];
+  };
+  return `${property} ${[...lacking(old, now, 'loses'), ...lacking(now, old, 'gains')].join(' and ')}`;
+}
+
+function grouped<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): [Item, ...Item[]][] {
+  const groups = new Map<string, [Item, ...Item[]]>();
+  for (const item of items) {
+    const key = JSON.stringify(keyOf(item));
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
+
+export function sentencesOf(changes: readonly Change[]): Sentence[] {
+  const alike = grouped(changes, ({ property, ...rest }) => [rest, PERMISSIONS.includes(rest.after ?? '') || property]);
+  const single = alike.map((group) => {
+    const [change] = group;
+    const { direction, witness, cause, remark } = change;
+    const phrase = phraseOf(
+      change,
+      group.map(({ property }) => property),
+    );
+    const said = { direction, phrase: remark ? `${phrase} ${remark}` : phrase, context: contextText(witness), cause };
+    return { said, example: plainText(witness.entity) };
+  });
+  return grouped(single, ({ said }) => said).map((group) => ({
+    ...group[0].said,
+    examples: group.map(({ example }) => example),
+  }));
+}
+
+export function summaryOf({ verdict, changes }: Difference): string {
+  const count = (direction: Direction): number =>
+    sentencesOf(changes.filter((each) => each.direction === direction)).length;
+  const narrowings = count('narrower') > 0 ? ` and ${counted(count('narrower'), 'narrowing')}` : '';
+  return {
+    same: 'both policies grant exactly the same',
+    narrower: `the new policy grants nothing new (${counted(count('narrower'), 'narrowing')})`,
+    wider: `the new policy grants more (${counted(count('wider'), 'widening')}${narrowings})`,
+    unknown: 'the new policy could not be proved to grant nothing new',
+  }[verdict];
+}
+
+/** The documented form, for `--format json`. */
+export function differenceJson({ verdict, changes, doubts }: Difference): object {
+  return {
+    verdict,
+    changes: changes.map(({ direction, property, witness, before, after, cause, remark }) => ({
+      direction,
+      property,
+      witness: entityText(witness.entity),
+      context: contextText(witness),
+      before,
+      after,
+      rule: cause,
+      remark,
+    })),
+    unproved: doubts.map(({ reason, cause }) => ({ reason, rule: cause })),
+  };
+}

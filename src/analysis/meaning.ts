@@ -1,0 +1,181 @@
+import type { World } from '../../world/world';
+import { holdsOnlyLimits } from '../cascade/layer';
+import type { Claim, LoweredLayer } from '../cascade/lower';
+import type { Property, Vocabulary } from '../language/vocabulary';
+import { type Formula, holds } from '../patterns/formula';
+import { matches } from '../patterns/pattern';
+import { factsOf, NONE } from '../query/entity';
+import type { Policy } from '../query/policy';
+import type { Level } from './levels';
+import { all, any, FALSE, none, not, type Proposition, TRUE } from './logic/propositions';
+import type { Universe } from './logic/universe';
+
+/** A compiled policy, as `compilePolicy` gives it. */
+export interface Subject {
+  readonly policy: Policy;
+  /** The policy itself comes first. */
+  readonly layers: readonly LoweredLayer[];
+  readonly vocabulary: Vocabulary;
+  readonly own: { readonly world: World };
+}
+
+/** A claim, with the cases in which it applies. */
+export interface Reach extends Claim {
+  readonly applies: Proposition;
+}
+
+/** What one policy's claims on one property do at one level. */
+export interface Sides {
+  /** Those that reach the level, and so may grant it. */
+  readonly granting: readonly Reach[];
+  /** Rules and limits below the level, which nothing can overrule. */
+  readonly barring: readonly Reach[];
+  /** Defaults below the level. */
+  readonly yielding: readonly Reach[];
+  /** The level is reached unless something bars it. */
+  readonly isOffered: Proposition;
+}
+
+export const casesOf = (claims: readonly Reach[]): Proposition[] => claims.map(({ applies }) => applies);
+
+/** Examples of a folder's rule should be files in it, so the patterns for those go first. */
+function foldersFirst(formula: Formula): Formula {
+  const isInside = (pattern: string): number => Number(pattern.endsWith('/.*'));
+  return formula.map((clause) =>
+    clause.map((atom) => ({ ...atom, patterns: atom.patterns.toSorted((a, b) => isInside(b) - isInside(a)) })),
+  );
+}
+
+/** Turns the claims of any number of policies into propositions. Equal claims give one and the same proposition. */
+export class Translator {
+  private readonly ids = new Map<Proposition, number>();
+  private readonly known = new Map<string, Proposition>();
+
+  constructor(
+    readonly universe: Universe,
+    private readonly subjects: readonly Subject[],
+  ) {}
+
+  /** With `asActive`, the claim is about the active entity of its type. */
+  reach(claim: Claim, { layer }: LoweredLayer, policy: Policy, asActive = false): Reach {
+    const { target, conditions, statement } = claim;
+    const isFolder = layer.vocabulary.types.get(statement.parts.chain.at(-1)?.type ?? '')?.contains !== undefined;
+    const slot = asActive ? this.universe.active(target.type) : this.universe.target(target.type);
+    const parts = [
+      slot.passes(isFolder ? foldersFirst(target.formula) : target.formula),
+      ...conditions.map(({ type, formula }) => this.condition(type, formula, layer.active[type] ?? NONE, policy)),
+    ];
+    return { ...claim, applies: this.shared('all', parts, () => all(parts)) };
+  }
+
+  /** Names a proposition of this translator. */
+  idOf(proposition: Proposition): number {
+    if (!this.ids.has(proposition)) this.ids.set(proposition, this.ids.size);
+    return this.ids.get(proposition) as number;
+  }
+
+  /** Whether some world file says what is active unless the context does. */
+  hasDefault(type: string): boolean {
+    return this.subjects.some(({ layers }) => layers.some(({ layer }) => layer.active[type] !== undefined));
+  }
+
+  private condition(type: string, formula: Formula, byDefault: string, policy: Policy): Proposition {
+    const slot = this.universe.active(type);
+    const passes = slot.passes(formula);
+    if (!this.hasDefault(type)) return passes;
+    const facts = factsOf({ type, id: byDefault }, policy.typeInfo(type));
+    const isMet = holds(formula, (fact, pattern) => facts[fact] !== undefined && matches(pattern, facts[fact]));
+    return this.shared(`${type} ${isMet}`, [passes], () =>
+      isMet ? any([not(slot.isChosen), passes]) : all([slot.isChosen, passes]),
+    );
+  }
+
+  private shared(kind: string, parts: readonly Proposition[], make: () => Proposition): Proposition {
+    const key = `${kind} ${parts.map((part) => this.idOf(part))}`;
+    if (!this.known.has(key)) this.known.set(key, make());
+    return this.known.get(key) as Proposition;
+  }
+}
+
+/** One policy's cascade, as propositions. Witnesses are found with it; their values always come from the database. */
+export class Cascade {
+  private readonly byProperty = new Map<string, Reach[]>();
+  private readonly known = new Map<string, Sides>();
+
+  constructor(
+    readonly claims: readonly Reach[],
+    private readonly hasInitialValues: boolean,
+  ) {
+    for (const claim of claims) {
+      const key = `${claim.target.type} ${claim.property.name}`;
+      if (!this.byProperty.get(key)?.push(claim)) this.byProperty.set(key, [claim]);
+    }
+  }
+
+  on(type: string, property: Property): readonly Reach[] {
+    return this.byProperty.get(`${type} ${property.name}`) ?? [];
+  }
+
+  sides(type: string, property: Property, level: Level): Sides {
+    const key = `${type} ${property.name} ${level.name}`;
+    let sides = this.known.get(key);
+    if (!sides) {
+      const tierOf = ({ tier }: Reach): string => (property.direction === 'union' ? 'limit' : tier);
+      const claims = this.on(type, property);
+      const granting = claims.filter((claim) => level.isReachedBy(claim.value) && tierOf(claim) !== 'limit');
+      const below = claims.filter((claim) => !level.isReachedBy(claim.value));
+      const yielding = below.filter((claim) => tierOf(claim) === 'default');
+      const inTier = (tier: string): Proposition => any(casesOf(granting.filter((claim) => claim.tier === tier)));
+      const initially = !this.hasInitialValues || level.isReachedBy(property.initial) ? TRUE : FALSE;
+      const isOffered = any([all([any([inTier('default'), initially]), none(casesOf(yielding))]), inTier('rule')]);
+      sides = { granting, yielding, barring: below.filter((claim) => tierOf(claim) !== 'default'), isOffered };
+      this.known.set(key, sides);
+    }
+    return sides;
+  }
+}
+
+/** The policies in force, apart from the machine's limits. */
+export class Meaning {
+  /** The policy itself, then those around it. */
+  readonly cascades: readonly Cascade[];
+  readonly protection: Cascade;
+  private readonly known = new Map<string, Proposition>();
+
+  constructor(
+    readonly subject: Subject,
+    translator: Translator,
+    /** Which claims to take in, and whether they are about active entities. */
+    { only = (): boolean => true, asActive = false }: { only?: (claim: Claim) => boolean; asActive?: boolean } = {},
+  ) {
+    const reaches = (layer: LoweredLayer): Reach[] =>
+      layer.claims.filter(only).map((claim) => translator.reach(claim, layer, subject.policy, asActive));
+    const { layers } = subject;
+    this.cascades = layers
+      .filter(({ layer }) => !holdsOnlyLimits(layer.role))
+      .map((layer) => new Cascade(reaches(layer), true));
+    this.protection = new Cascade(layers.filter(({ layer }) => layer.role === 'protection').flatMap(reaches), false);
+  }
+
+  get own(): Cascade {
+    return this.cascades[0] as Cascade;
+  }
+
+  /** The property, then each one that caps it. */
+  inputsOf(property: Property): Property[] {
+    const inputs = new Set([property]);
+    for (const { cappedBy } of inputs) inputs.add(this.subject.vocabulary.properties.get(cappedBy ?? '') ?? property);
+    return [...inputs];
+  }
+
+  /** The cases in which the effective value reaches the level. */
+  reaches(type: string, property: Property, level: Level): Proposition {
+    const key = `${type} ${property.name} ${level.name}`;
+    if (!this.known.has(key)) {
+      const cascades = [...this.cascades, this.protection];
+      const sides = this.inputsOf(property).flatMap((input) => cascades.map((each) => each.sides(type, input, level)));
+      this.known.set(key, all(sides.flatMap(({ barring, isOffered }) => [none(casesOf(barring)), isOffered])));
+    }
+    return this.known.get(key) as Proposition;
+  }
+}

@@ -1,0 +1,75 @@
+import type { Cause, Difference } from '../analysis/diff/change';
+import { sentencesOf, summaryOf } from '../analysis/diff/wording';
+import { counted, printable } from '../system/text';
+import type { Palette } from './output';
+
+const MAX_RULE_LENGTH = 160;
+/** A pull-request comment holds 65,536 characters. */
+const MAX_COMMENT_LENGTH = 60_000;
+
+const placeOf = ({ edit, file, line }: Cause): string => `${edit} ${edit === 'added' ? 'at' : 'from'} ${file}:${line}`;
+
+function ruleText({ text }: Cause): string {
+  return text.length > MAX_RULE_LENGTH ? `${text.slice(0, MAX_RULE_LENGTH - 50)} … ${text.slice(-45)}` : text;
+}
+
+export function formatDifference(difference: Difference, colours: Palette): string {
+  const { verdict, changes, doubts } = difference;
+  const byCause = new Map<string, string[]>();
+  const add = (line: string, cause?: Cause): void => {
+    const reason = cause ? colours.dim(printable(`    ${placeOf(cause)}: ${ruleText(cause)}`)) : '';
+    byCause.set(reason, [...(byCause.get(reason) ?? []), line]);
+  };
+  for (const { direction, phrase, context, examples, cause } of sentencesOf(changes)) {
+    const [sign, paint] = direction === 'wider' ? ['+', colours.red] : ['-', colours.green];
+    add(
+      `${paint(printable(`${sign} ${phrase}${context && ` in ${context}`}:`))} ${printable(examples.join(', '))}`,
+      cause,
+    );
+  }
+  for (const { reason, cause } of doubts) add(colours.yellow(printable(`? ${reason}`)), cause);
+  const lines = [...byCause].flatMap(([reason, said]) => (reason ? [...said, reason] : said));
+  const summary = `${colours.bold(verdict)}: ${summaryOf(difference)}`;
+  return [...lines, ...(lines.length > 0 ? [''] : []), summary].join('\n');
+}
+
+/** Inside a code span nothing is markup, a mention or a link. */
+function code(text: string): string {
+  const longest = Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length));
+  const [fence, margin] = ['`'.repeat(longest + 1), longest > 0 ? ' ' : ''];
+  return fence + margin + printable(text) + margin + fence;
+}
+
+export function markdownDifference(difference: Difference): string {
+  const prose = (text: string): string => (/^[a-z ]+$/.test(text) ? text : code(text));
+  const rule = (cause?: Cause): string =>
+    cause ? `\n  - ${cause.edit}: ${code(ruleText(cause))} (${code(`${cause.file}:${cause.line}`)})` : '';
+  const items = [
+    ...sentencesOf(difference.changes).map(({ direction, phrase, context, examples, cause }) => {
+      const shown = examples.map((each) => code(each.replace(/^`(.*)`/s, '$1'))).join(', ');
+      return { direction, text: `- ${prose(phrase)}${context && ` in ${code(context)}`}: ${shown}${rule(cause)}` };
+    }),
+    ...difference.doubts.map(({ reason, cause }) => ({
+      direction: 'unknown',
+      text: `- ${prose(reason)}${rule(cause)}`,
+    })),
+  ];
+  const lines = [
+    `### Policy diff: ${difference.verdict}`,
+    '',
+    `${summaryOf(difference).replace(/^./, (first) => first.toUpperCase())}.`,
+  ];
+  let length = 0;
+  let omitted = 0;
+  for (const [direction, title] of Object.entries({ wider: 'Wider', unknown: 'Unproved', narrower: 'Narrower' })) {
+    const section = items.filter((item) => item.direction === direction).map(({ text }) => text);
+    const shown = section.filter((text) => {
+      length += text.length;
+      return length <= MAX_COMMENT_LENGTH;
+    });
+    omitted += section.length - shown.length;
+    if (shown.length > 0) lines.push('', `**${title}**`, '', ...shown);
+  }
+  if (omitted > 0) lines.push('', `${counted(omitted, 'more change')} did not fit; run \`umwelt diff\` to see all.`);
+  return lines.join('\n');
+}
