@@ -20,7 +20,7 @@ interface FormatOptions extends PolicyOptions {
 const STANDARD_INPUT = '-';
 
 function sourceAt(name: string): Source {
-  if (name === STANDARD_INPUT) return { path: name, name: 'standard input', text: readText(0 as never) };
+  if (name === STANDARD_INPUT) return { path: name, name: 'standard input', text: readText(0) };
   const path = resolve(name);
   const text = readFromDisk(path);
   if (text === undefined) throw new Failure(`cannot find the policy \`${name}\``, 'check the path');
