@@ -1,5 +1,6 @@
-import { chmodSync, existsSync, readdirSync, rmSync } from 'node:fs';
-import { basename } from 'node:path';
+import { chmodSync, existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { basename, resolve } from 'node:path';
 import { build } from 'esbuild';
 
 // A library that only some commands need gets a bundle of its own, so that the others never read it.
@@ -70,3 +71,10 @@ await Promise.all([
   }),
 ]);
 chmodSync('dist/umwelt.js', 0o755);
+
+// The catalogues are compiled once, here, so that no command parses their YAML.
+const compiler = resolve('dist/compile-catalogue.js');
+await build({ ...common, entryPoints: ['src/effects/catalogue/compile.ts'], outfile: compiler });
+const entries = [...createRequire(compiler)(compiler).compileShipped()];
+writeFileSync('dist/catalogue.txt', `\n${entries.map((entry) => `${entry.join('\t')}\n`).join('')}`);
+rmSync(compiler);

@@ -33,7 +33,7 @@ export interface World {
   readonly active: Record<string, string>;
   readonly discover: Discovery[];
   /** Additions to the catalogue of programs, as it reads them. */
-  readonly programs: Record<string, unknown>;
+  readonly programs: Record<string, { readonly description: unknown; readonly span: Span }>;
 }
 
 const ACTIVE_KEYS = ['mode', 'principal', 'inferencer', 'harness'];
@@ -116,7 +116,9 @@ class WorldReader {
       active[key] = entity.id;
     } else if (key === 'include') this.each(value.list(), (item) => this.include(item, trail));
     else if (key === 'discover') this.each(value.list(), (item) => discover.push(discoveryOf(item)));
-    else if (key === 'programs') for (const [name, entry] of value.entries()) programs[name.text()] = entry.data();
+    else if (key === 'programs')
+      for (const [name, entry] of value.entries())
+        programs[name.text()] = { description: entry.data(), span: name.span };
     else if (key === 'overrides')
       for (const [selector, added] of value.entries()) this.each([added], () => this.override(selector, added));
     else this.each(value.list(), (item) => entities.push(entityOf(item, LIST_KEYS[key])));

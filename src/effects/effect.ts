@@ -16,8 +16,8 @@ export type Filter =
   | { readonly all: readonly Filter[] }
   | { readonly any: readonly Filter[] }
   | { readonly not: Filter }
-  /** Holds for the entry or for a folder above it in the tree. */
-  | { readonly within: Filter }
+  /** Holds for some folder above the entry, the tree's root included. */
+  | { readonly below: Filter }
   | { readonly name: string; readonly anyCase?: boolean }
   /** Matches `prefix` followed by the path from the tree's root; `*` crosses slashes. */
   | { readonly path: string; readonly prefix: string; readonly anyCase?: boolean }
@@ -30,16 +30,18 @@ export type Filter =
 /** What a recursive operation touches at and below its path. */
 export interface Tree {
   readonly filter?: Filter;
-  /** Links below the root are followed. */
-  readonly followsLinks?: boolean;
-  /** Leaves out what git ignores, or all that it does not track. */
-  readonly git?: 'unignored' | 'tracked';
+  /** What becomes of links below the root: `open` reaches a link's target, and `follow` also descends into it. */
+  readonly links?: 'open' | 'follow';
+  /** Only the files that stand so with git. */
+  readonly git?: 'unignored' | 'tracked' | 'untracked';
 }
 
 interface OnPath {
   /** Absolute, but as it was spelled: `..` and links are still to be resolved. */
   readonly path: string;
   readonly tree?: Tree;
+  /** It is one of several that the call may touch, so a rule against it is a reason to ask, not to deny. */
+  readonly possible?: boolean;
 }
 
 export interface ReadEffect extends OnPath {
@@ -52,12 +54,25 @@ export interface WriteEffect extends OnPath {
   readonly whole?: boolean;
   /** Makes a folder, and no file. */
   readonly folder?: boolean;
+  /** Makes a symbolic link, which can stand in for a folder. */
+  readonly link?: boolean;
   /** The file or tree that is copied or moved here. */
   readonly from?: string;
 }
 
 export interface DeleteEffect extends OnPath {
   readonly kind: 'delete';
+}
+
+/** What else a command could be, where some of its words cannot be known. */
+export interface Unsure {
+  /** Which of its `words` those are. */
+  readonly at: readonly number[];
+  /** They could be options, or any number of words. */
+  readonly open: boolean;
+  /** What they might add. */
+  readonly flags: readonly string[];
+  readonly classes: readonly string[];
 }
 
 export interface ExecEffect {
@@ -71,10 +86,11 @@ export interface ExecEffect {
   /** Long names without dashes. */
   readonly flags: readonly string[];
   readonly classes: readonly string[];
-  /** Some argument cannot be known, so `words` and `flags` may be incomplete. */
-  readonly partial?: boolean;
-  /** Shell plumbing (`export`, `set`, `read`), which needs no grant, though a rule may still forbid it. */
-  readonly plumbing?: boolean;
+  readonly unsure?: Unsure;
+  /** It needs no grant, though a rule may forbid it: shell plumbing (`export`), or the module of `python -m`. */
+  readonly implicit?: boolean;
+  /** Other ways to write `words`, which a rule against the command may use: an alias as typed, or no options. */
+  readonly respellings?: readonly (readonly string[])[];
 }
 
 export interface ConnectEffect {
@@ -82,6 +98,8 @@ export interface ConnectEffect {
   /** Canonical. */
   readonly host: string;
   readonly port?: number;
+  /** The address is only handed to a program that we do not see into. */
+  readonly possible?: boolean;
 }
 
 /** Something that the call does and its text does not tell. */
@@ -98,6 +116,8 @@ export interface RefusedEffect {
   readonly kind: 'refused';
   readonly reason: string;
   readonly help: string;
+  /** It is refused to protect umwelt itself. */
+  readonly protects?: boolean;
 }
 
 export type PathEffect = ReadEffect | WriteEffect | DeleteEffect;
@@ -117,12 +137,20 @@ export interface Step {
   readonly needs: readonly number[];
   /** The text that it is given: expanded arguments, assignments and heredocs, or the strings in a tool's input. */
   readonly data: readonly string[];
-  /** The environment variables that it expands and the line did not set. */
+  /** The environment variables that it expands and the line did not set; `*` if it prints them all. */
   readonly variables: readonly string[];
   /** It runs code that we do not see (`npm test`), and so may read, write and connect beyond its effects. */
   readonly opaque: boolean;
   /** It sends data to a host that it does not name (web search, MCP, `npm publish`). */
   readonly outlet: boolean;
+  /** Where it runs, if that is known. */
+  readonly cwd?: string;
+  /** The line changed its environment (`X=1 scan`, or an earlier `export`), so it may not do what it usually does. */
+  readonly altered?: boolean;
+  /** It may outlive the call. */
+  readonly background?: boolean;
+  /** The work tree whose committed contents it prints or sends. */
+  readonly repository?: string;
 }
 
 export interface ToolUse {

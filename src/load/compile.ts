@@ -8,6 +8,7 @@ import type { Vocabulary } from '../language/vocabulary';
 import { Policy } from '../query/policy';
 import { homeFolder, shortName } from '../system/folders';
 import type { Snapshot } from './approved';
+import { describedIn } from './catalogue';
 import { Inputs, type TextReader } from './inputs';
 import { LayerReader, type PolicyLayer } from './layers';
 import type { Plan } from './load';
@@ -20,6 +21,8 @@ export interface Checked {
   readonly vocabulary: Vocabulary;
   readonly site: Site;
   readonly inputs: Inputs;
+  /** The world file's additions to the catalogue. */
+  readonly catalogue: ReadonlyMap<string, string>;
 }
 
 export interface Compiled extends Checked {
@@ -40,7 +43,19 @@ export function checkSources(plan: Plan, problems: Problems, reader?: TextReader
     vocabulary: sharedVocabulary(layers, problems),
     site,
     inputs,
+    catalogue: describedIn(layers, problems),
   };
+}
+
+/** The policy without those that enclose it, which its examples know nothing of. */
+function alone({ own, layers, vocabulary, site }: Checked, whole: Policy): Policy {
+  const kept = layers.map(({ layer }) => layer).filter(({ role }) => role === 'policy' || role === 'protection');
+  if (kept.length === layers.length) return whole;
+  const problems = new Problems();
+  const meta = { build: `${whole.stored('build')} alone` };
+  return new Policy(
+    buildDatabase(lower(kept, site, problems), vocabulary, site, { meta, catalogue: describedIn([own], problems) }),
+  );
 }
 
 /** Compiles afresh, in memory. Throws `InvalidPolicy` with every mistake. */
@@ -48,8 +63,13 @@ export function compilePolicy(plan: Plan, reader?: TextReader): Compiled {
   const problems = new Problems();
   const checked = checkSources(plan, problems, reader);
   problems.throwIfAny();
-  const { own, layers, vocabulary, site, inputs } = checked;
+  const { own, layers, vocabulary, site, inputs, catalogue } = checked;
   const meta = { discover: own.world.discover, plan, inputs, build: shortName(JSON.stringify([plan, inputs])) };
-  const policy = new Policy(buildDatabase(layers, vocabulary, site, { meta, catalogue: new Map() }));
+  const policy = new Policy(buildDatabase(layers, vocabulary, site, { meta, catalogue }));
+  const examples = own.sheets.flatMap((sheet) => sheet.examples);
+  if (examples.length > 0) {
+    (require('./examples') as typeof import('./examples')).checkExamples(alone(checked, policy), examples, problems);
+    problems.throwIfAny();
+  }
   return { ...checked, policy, snapshot: own.snapshot };
 }

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { isWithin } from '../../../world/paths';
 import { type Context, entityName } from '../../query/entity';
 import type { Policy } from '../../query/policy';
 import { explain } from '../../query/proof';
@@ -11,6 +12,7 @@ import { formatExplanation } from '../proofs';
 
 interface WhyOptions extends PolicyOptions {
   readonly command?: string;
+  readonly sandboxed?: boolean;
   readonly call?: string;
 }
 
@@ -46,14 +48,36 @@ function whyEntity(text: string, property: string | undefined, options: WhyOptio
   print(`\n${formatExplanation(explanation, property === undefined, colours)}`);
 }
 
+function whyCommand(command: string, options: WhyOptions): void {
+  const { decide } = require('../../guard/decide') as typeof import('../../guard/decide');
+  const { decisionAsJson, formatDecision } = require('../decisions') as typeof import('../decisions');
+  const { policy, context } = openPolicy(options);
+  const cwd = isWithin(process.cwd(), policy.workspace) ? process.cwd() : policy.workspace;
+  const decision = decide(policy, { tool: 'Bash', input: { command }, cwd }, { context, contained: options.sandboxed });
+  if (options.format === 'json') printJson(decisionAsJson(decision));
+  else print(formatDecision(decision, palette()));
+}
+
 function why(entity: string | undefined, property: string | undefined, options: WhyOptions): void {
-  if (entity === undefined) throw new Failure('nothing to explain', 'name a path or an entity');
-  whyEntity(entity, property, options);
+  const { command } = options;
+  if (command !== undefined && entity !== undefined)
+    throw new Failure('`--command` takes one argument', 'put the whole line in quotes');
+  if (command !== undefined) whyCommand(command, options);
+  else if (entity !== undefined) whyEntity(entity, property, options);
+  else throw new Failure('nothing to explain', 'name a path or an entity, or give `--command`');
 }
 
 export function register(program: Command): void {
-  const examples = ['why src/auth.py', "why 'mode#review file#/src/auth.py' editable", 'why network#api.example.com'];
+  const examples = [
+    'why src/auth.py',
+    "why 'mode#review file#/src/auth.py' editable",
+    'why network#api.example.com',
+    "why --command 'git push -f'",
+  ];
   withPolicyOptions(
     addCommand(program, 'why [entity] [property]', 'prove what the policy says about something', ...examples),
-  ).action(why);
+  )
+    .option('--command <line>', "the guard's decision on a shell line, which is not run")
+    .option('--sandboxed', 'with --command: as if the line will run in the sandbox')
+    .action(why);
 }

@@ -1,0 +1,108 @@
+import type { Tree } from './effect';
+
+/** A path, or with `tree` the entries at and below it. */
+export interface Place {
+  readonly path: string;
+  readonly tree?: Tree;
+  readonly possible?: boolean;
+}
+
+/** What is known about a piece of text whose value is not. */
+export type Hole = { readonly source: string } & (
+  | { readonly kind: 'text' }
+  /** Any number of words: unquoted text. */
+  | { readonly kind: 'words' }
+  /** One word that is no option, such as a branch's name. */
+  | { readonly kind: 'word' }
+  /** Letters and digits, such as a process id or a date. */
+  | { readonly kind: 'name' }
+  /** One of these texts, or with `many` any number of them. */
+  | { readonly kind: 'choice'; readonly among: readonly string[]; readonly many?: boolean }
+  /** The paths that a search found, as they are spelled from `cwd`. */
+  | { readonly kind: 'paths'; readonly places: readonly Place[]; readonly cwd: string }
+);
+
+const MARKS = /\0(\d+)\0/g;
+const MAX_CHOICES = 256;
+
+export function isKnown(text: string): boolean {
+  return !text.includes('\0');
+}
+
+/** The text before its first hole. */
+export function knownStart(text: string): string {
+  return text.split('\0', 1)[0] as string;
+}
+
+/**
+ * Values stay plain strings, with a mark for each piece that cannot be known. They can then be joined, split and
+ * parsed like any other. A mark is a number between two NULs, which no argument of a real program can hold.
+ */
+export class Holes {
+  private readonly holes: Hole[] = [];
+
+  mark(hole: Hole): string {
+    return `\0${this.holes.push(hole) - 1}\0`;
+  }
+
+  unknown(source: string, kind: 'text' | 'words' | 'word' | 'name' = 'text'): string {
+    return this.mark({ kind, source });
+  }
+
+  /** One of several texts. Those that a shell could split, or a program take for an option, are not kept. */
+  choice(source: string, texts: readonly string[], many = false): string {
+    const flat = texts.flatMap((text) => {
+      const hole = this.only(text);
+      return hole?.kind === 'choice' && !hole.many ? hole.among : [text];
+    });
+    const among = [...new Set(flat)];
+    if (among.length === 1 && !many) return among[0] as string;
+    const plain = among.length <= MAX_CHOICES && among.every((text) => !/^-|[\s*?[]/.test(text) && this.isTame(text));
+    return plain ? this.mark({ kind: 'choice', source, among, many }) : this.unknown(source, many ? 'words' : 'text');
+  }
+
+  /** The hole that is the whole of this text. */
+  only(text: string): Hole | undefined {
+    return /^\0\d+\0$/.test(text) ? this.holes[Number(text.slice(1, -1))] : undefined;
+  }
+
+  within(text: string): Hole[] {
+    return isKnown(text) ? [] : [...text.matchAll(MARKS)].map((match) => this.holes[Number(match[1])] as Hole);
+  }
+
+  replace(text: string, fill: (hole: Hole, mark: string) => string): string {
+    return isKnown(text) ? text : text.replace(MARKS, (mark, index) => fill(this.holes[Number(index)] as Hole, mark));
+  }
+
+  /** The text for people, with each hole as it was written. */
+  show(text: string): string {
+    return this.replace(text, (hole) => hole.source);
+  }
+
+  /** Whether no hole could hold syntax or an option. */
+  isTame(text: string): boolean {
+    return this.within(text).every((hole) => hole.kind !== 'text' && hole.kind !== 'words');
+  }
+
+  /** Whether the word could turn out to be several. */
+  isMany(text: string): boolean {
+    return this.within(text).some(
+      (hole) => hole.kind === 'words' || hole.kind === 'paths' || (hole.kind === 'choice' && hole.many),
+    );
+  }
+
+  /** The texts that the choices in this one allow; undefined if they are too many. */
+  choices(text: string): string[] | undefined {
+    const done: string[] = [];
+    const pending = [text];
+    for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
+      if (done.length + pending.length > MAX_CHOICES) return undefined;
+      const current = next;
+      const mark = isKnown(current) ? undefined : current.match(MARKS)?.find((it) => this.only(it)?.kind === 'choice');
+      const hole = mark === undefined ? undefined : this.only(mark);
+      if (hole?.kind !== 'choice') done.push(current);
+      else for (const one of hole.among) pending.push(current.replace(MARKS, (it) => (it === mark ? one : it)));
+    }
+    return done.reverse();
+  }
+}

@@ -1,0 +1,33 @@
+import type { Action } from '../action';
+import type { Tables } from '../catalogue/spec';
+import { play, type RoleName } from '../roles';
+import type { Scene } from '../scene';
+import { Use } from '../use';
+
+/** The role of a name in a table, whose keys may start or end with `*`. */
+function roleIn(table: Tables['variables'], name: string): RoleName | undefined {
+  const matches = (key: string): boolean => {
+    if (key.endsWith('*')) return name.startsWith(key.slice(0, -1));
+    return key.startsWith('*') ? name.endsWith(key.slice(1)) : key === name;
+  };
+  const key = Object.keys(table).find(matches);
+  return key === undefined ? undefined : table[key];
+}
+
+export function isSetting(scene: Scene, name: string): boolean {
+  return roleIn(scene.catalogue.table('variables'), name) !== undefined;
+}
+
+/** Some variables change which code later programs run, or where they write and connect. */
+export function setVariable(action: Action, name: string, value: string): void {
+  const role = roleIn(action.scene.catalogue.table('variables'), name);
+  if (role === 'hazard') action.unknown('code', `setting ${action.quote(name)} changes what programs run`);
+  else if (role) play(new Use(action, name), role, [value]);
+}
+
+/** Takes `name=value`, as `git -c` does. */
+export function setGitSetting(use: Use, setting: string): void {
+  const [name = '', ...value] = setting.split('=');
+  const role = roleIn(use.scene.catalogue.table('git-settings'), name.toLowerCase()) ?? 'hazard';
+  play(use, role, [role === 'hazard' || role === 'programs' ? setting : value.join('=')]);
+}

@@ -1,0 +1,64 @@
+import { expandHome } from '../../world/paths';
+import type { Behaviour } from './catalogue/spec';
+import { ARCHIVE_ROLES } from './roles/archives';
+import { AWK_ROLES } from './roles/awk';
+import { COPY_ROLES } from './roles/copies';
+import { FILE_ROLES } from './roles/files';
+import { FIND_ROLES } from './roles/find';
+import { GIT_ROLES } from './roles/git';
+import { LAUNCH_ROLES } from './roles/launch';
+import { NETWORK_ROLES } from './roles/network';
+import { PATCH_ROLES } from './roles/patches';
+import { SED_ROLES } from './roles/sed';
+import { SELECTION_ROLES } from './roles/selection';
+import type { Role, Use } from './use';
+
+/** The catalogue's vocabulary: each role turns the words that play it into effects. */
+const ROLES = {
+  ...FILE_ROLES,
+  ...SELECTION_ROLES,
+  ...COPY_ROLES,
+  ...ARCHIVE_ROLES,
+  ...PATCH_ROLES,
+  ...NETWORK_ROLES,
+  ...LAUNCH_ROLES,
+  ...FIND_ROLES,
+  ...SED_ROLES,
+  ...AWK_ROLES,
+  ...GIT_ROLES,
+};
+
+export type RoleName = keyof typeof ROLES;
+
+export function roleNames(): string[] {
+  return Object.keys(ROLES);
+}
+
+export function play(use: Use, role: RoleName, words: readonly string[]): void {
+  (ROLES[role] as Role)(use, words);
+}
+
+const UNKNOWN: Readonly<Record<NonNullable<Behaviour['unknown']>[number], string>> = {
+  read: 'which files NAME reads cannot be known',
+  write: 'which files NAME writes cannot be known',
+  delete: 'which files NAME removes cannot be known',
+  connect: 'which hosts NAME contacts cannot be known',
+  code: 'which code NAME runs cannot be known',
+  operation: 'what NAME does cannot be known',
+  program: 'which programs NAME runs cannot be known',
+};
+
+/** What a program or tool does whatever its arguments are. */
+export function behave(use: Use): void {
+  const { always = [], unknown = [], opaque, outlet, refused } = use.behaviour;
+  for (const [role, word] of always) play(use, role, [expandHome(word, use.scene.surroundings.home)]);
+  for (const about of unknown) use.unknown(about, UNKNOWN[about].split('NAME').join(use.quote(use.name)));
+  if (opaque) use.step.opaque = true;
+  if (outlet) use.step.outlet = true;
+  if (refused) refuse(use);
+}
+
+export function refuse(use: Use): void {
+  const reason = `${use.quote(use.name)} changes umwelt's policy or state`;
+  use.add({ kind: 'refused', reason, help: 'ask a person to run it', protects: true });
+}

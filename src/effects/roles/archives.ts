@@ -1,0 +1,57 @@
+import { visitRemote } from '../urls';
+import { each, type Role, Use } from '../use';
+import { changeFolder, read, setting } from './files';
+
+function unpack(use: Use, folder: string): void {
+  use.touch('write', folder, { folder: true });
+  use.unknown('write', `the archive decides which files are written in ${use.quote(folder)}`);
+}
+
+const tar: Role = (use, words) => {
+  const packs = use.has('create', 'append', 'update');
+  for (const archive of use.given('archive')) {
+    if (archive === '-' || (!use.has('force-local') && visitRemote(use, archive))) continue;
+    if (packs || use.has('delete', 'concatenate')) use.touch('write', archive, { whole: use.has('create') });
+    else use.touch('read', archive);
+  }
+  // Each `-C` holds for the operands after it.
+  const inside = new Use(use, use.name);
+  const bases = use.args.given.filter((given) => given.role === 'base').reverse();
+  const enter = (position: number): void => {
+    while ((bases.at(-1)?.at ?? Number.POSITIVE_INFINITY) <= position)
+      changeFolder(inside, bases.pop()?.words[0] ?? '');
+  };
+  const tree = use.tree();
+  words.forEach((word, position) => {
+    enter(position);
+    if (packs || use.has('concatenate', 'diff')) inside.touch('read', word, { tree });
+    if (use.has('remove-files')) inside.touch('delete', word, { tree });
+  });
+  enter(words.length);
+  if (use.has('extract') && !use.has('to-stdout')) unpack(inside, '.');
+};
+
+const zip: Role = (use, [archive, ...members]) => {
+  if (archive === undefined) return;
+  if (archive !== '-') use.touch('write', /\.[^/]*$/.test(archive) ? archive : `${archive}.zip`);
+  for (const member of members) {
+    // zip matches a quoted pattern itself.
+    const matches = /[*?[]/.test(member) ? use.scene.files.glob(member, use.pathOf('.') ?? '/', true) : [];
+    for (const word of [member, ...matches]) {
+      read(use, word);
+      if (use.has('move')) use.touch('delete', word, { tree: use.tree() });
+    }
+  }
+};
+
+export const ARCHIVE_ROLES = {
+  tar,
+  zip,
+  unzip: (use, [archive = '']) => {
+    use.touch('read', archive);
+    if (!use.has('list', 'test', 'pipe')) unpack(use, use.given('into').at(-1) ?? '.');
+  },
+  unpack: each(unpack),
+  archive: setting,
+  base: setting,
+} satisfies Record<string, Role>;

@@ -1,0 +1,85 @@
+import { each, type Role, type Use } from '../use';
+import { edit } from './files';
+
+const TOKEN = /[ \t\r]+|\\\n|#.*|"(?:[^"\\\n]|\\.)*"|[\w.]+|>>|\|\||\|&|\+\+|--|[<>=!]=|[^"]/y;
+const REGEX = /\/(?:\[\^?\]?(?:\[:\w+:\]|[^\]\n]){0,256}\]|[^/\\\n]|\\.)*\//y;
+const OPERAND_END = /^(?:[\w."]|[)\]$]|\+\+|--)/;
+const STATEMENT_END = /^[;}\n]$/;
+
+function tokensOf(program: string): string[] | undefined {
+  const tokens: string[] = [];
+  for (let position = 0; position < program.length; ) {
+    const last = tokens.at(-1) ?? '';
+    const opensRegex = program[position] === '/' && (!OPERAND_END.test(last) || /^(?:printf?|return|case)$/.test(last));
+    const pattern = opensRegex ? REGEX : TOKEN;
+    pattern.lastIndex = position;
+    const token = pattern.exec(program)?.[0];
+    if (token === undefined) return undefined;
+    position += token.length;
+    const continues = token === '\n' && /^(?:,|&&?|\|\||[?:])$/.test(last);
+    if (!continues && !/^(?:[ \t\r#]|\\\n)/.test(token)) tokens.push(opensRegex ? '0' : token);
+  }
+  return tokens;
+}
+
+/** Records the files that an awk program names, and says whether that is all that it can reach. */
+function readProgram(use: Use, program: string): boolean {
+  const tokens = /\bsystem[\s\\]*\(/.test(program) ? undefined : tokensOf(program);
+  if (!tokens) return false;
+  let depth = 0;
+  /** The depth of brackets at which the present `print` or `getline` stands. */
+  let printing: number | undefined;
+  let getting: number | undefined;
+  return tokens.every((token, index) => {
+    if (token === '(' || token === '[') depth++;
+    else if (token === ')' || token === ']') depth--;
+    else if (token === 'print' || token === 'printf') printing = depth;
+    else if (token === 'getline') getting = depth;
+    else if (token === 'ENVIRON') use.step.variables.push('*');
+    else if (STATEMENT_END.test(token)) [printing, getting] = [undefined, undefined];
+    const writes = printing === depth && (token === '>' || token === '>>');
+    if (!writes && !(getting === depth && token === '<')) return !/^(?:\||\|&|@|ARGV|SYMTAB)$/.test(token);
+    const [, path] = /^"([^\\]*)"$/.exec(tokens[index + 1] ?? '') ?? [];
+    if (path === undefined || path.startsWith('/inet') || !/^[;})\n>]$/.test(tokens[index + 2] ?? ';')) return false;
+    use.touch(writes ? 'write' : 'read', path, writes ? { whole: token === '>' } : {});
+    return true;
+  });
+}
+
+function awk(use: Use, program: string): void {
+  const { holes } = use.scene;
+  const readable = (text: string): boolean =>
+    holes.within(text).every((hole) => hole.kind === 'name') &&
+    readProgram(
+      use,
+      holes.replace(text, () => '1'),
+    );
+  if (use.has('sandbox') || holes.choices(program)?.every(readable)) return;
+  use.unknown('code', `the awk program ${use.quote(program)} may run commands or name files`);
+}
+
+function jq(use: Use, filter: string): void {
+  if (/(?<![.\w$"])(?:env\b(?!\s*:)|\$ENV\b)/.test(filter)) use.step.variables.push('*');
+  if (/(?<![.\w$"])(?:(?:import|include)\s*["#]|load(?:_\w+)?\s*\()/.test(filter)) {
+    use.unknown('read', `the filter ${use.quote(filter)} loads other files`);
+  }
+}
+
+export const AWK_ROLES = {
+  awk: each(awk),
+  /** A file, unless it is an assignment. */
+  'awk-input': each((use, word) => word === '-' || /^[A-Za-z_]\w*=/.test(word) || use.touch('read', word)),
+  /** gawk's `inplace` library turns its inputs into outputs. */
+  'awk-library': each((use, name) => {
+    if (!/^inplace(?:\.awk)?$/.test(name)) use.unknown('code', `the awk library ${use.quote(name)} may do anything`);
+    else for (const word of use.args.operands.slice(use.has('file', 'source') ? 0 : 1)) use.touch('write', word);
+  }),
+  jq: each(jq),
+  /** yq tells its filter from its files by whether they exist. */
+  yq: each((use, word) => {
+    const path = use.pathOf(word);
+    if (path !== undefined && !use.scene.files.exists(path)) jq(use, word);
+    else if (use.has('inplace')) edit(use, word);
+    else use.touch('read', word);
+  }),
+} satisfies Record<string, Role>;

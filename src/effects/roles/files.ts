@@ -1,0 +1,140 @@
+import { dirname } from 'node:path';
+import { isKnown, type Place } from '../holes';
+import { foundFiles } from '../programs/printers';
+import { targetAt } from '../tree';
+import { URL_START, visit } from '../urls';
+import { each, type Role, type Use } from '../use';
+
+/** For most programs `-` is a standard stream, and no file. */
+export function eachFile(play: (use: Use, word: string) => void): Role {
+  return each((use, word) => word === '-' || play(use, word));
+}
+
+/** A role whose words mean nothing alone: another role asks for them. */
+export const setting: Role = () => {};
+
+export function read(use: Use, word: string): void {
+  use.touch('read', word, { tree: use.tree() });
+}
+
+export function edit(use: Use, word: string): void {
+  read(use, word);
+  use.touch('write', word, { tree: use.tree() });
+}
+
+/** An argument of a program that we do not see into: it counts if it names a file that is there, or a URL. */
+export function mention(use: Use, word: string): void {
+  const value = word.replace(/^(?:[\w.-]*=)?@?/, '').replace(/::.*/s, '');
+  if (URL_START.test(value)) return void visit(use, value, { possible: true });
+  for (const text of new Set([word, value])) {
+    for (const place of text.length > 1024 ? [] : (use.locate(text) ?? [])) {
+      const path = use.scene.files.detour(place.path, true) ?? place.path;
+      if (place.tree || targetAt(path)?.isFile()) use.touchPlace('read', place);
+    }
+  }
+}
+
+function makeFolder(use: Use, word: string): void {
+  for (const place of use.locate(word) ?? [undefined]) {
+    if (!place) use.touch('write', word);
+    else if (use.scene.files.isFolder(place.path) !== true) use.touchPlace('write', place, { folder: true });
+  }
+}
+
+function removeEmptyFolder(use: Use, word: string): void {
+  const tree = { filter: { maxDepth: 0 } };
+  use.touch('delete', word, { tree });
+  if (!use.has('parents')) return;
+  for (let above = dirname(word); above !== dirname(above); above = dirname(above))
+    use.touch('delete', above, { tree });
+}
+
+export function changeFolder(use: Use, word: string): void {
+  if (word !== '') use.cwd = use.pathOf(word) ?? use.scene.holes.unknown(use.scene.holes.show(word));
+}
+
+/** The pattern's matches, as a tree below its last literal folder. */
+function readGlob(use: Use, word: string): void {
+  const start = word.search(/[*?[{]/);
+  if (start < 0) return void use.touch('read', word, { tree: {} });
+  const cut = word.lastIndexOf('/', start) + 1;
+  if (word.includes('..', cut)) use.unknown('read', `what ${use.quote(word)} matches cannot be known`);
+  use.touch('read', word.slice(0, cut) || '.', { tree: { filter: { glob: `/${word.slice(cut)}` }, links: 'open' } });
+}
+
+function numbered(use: Use, prefix: string): void {
+  use.touch('write', prefix + use.scene.holes.unknown('*', 'name'));
+}
+
+/** With no path, a search tool takes its input if that is a pipe, and else the folder that it runs in. */
+function searched(use: Use, words: readonly string[]): readonly string[] {
+  return words.length > 0 || use.stdin ? words.filter((word) => word !== '-') : ['.'];
+}
+
+export const FILE_ROLES = {
+  text: setting,
+  read: eachFile(read),
+  'read-glob': each(readGlob),
+  search: (use, words) => {
+    for (const word of searched(use, words)) read(use, word);
+  },
+  /** As `search`, but it only lists what it would read. */
+  names: (use, words) => {
+    const places = (words.length > 0 ? words : ['.']).map((word) => use.locate(word));
+    const tree = use.tree();
+    if (!places.includes(undefined))
+      use.output = foundFiles(
+        use,
+        (places.flat() as Place[]).map((it) => ({ ...it, tree })),
+      );
+  },
+  /** Comparing folders reads the files in them, even without recursion. */
+  compare: eachFile((use, word) =>
+    use.touch('read', word, { tree: use.tree() ?? { filter: { maxDepth: 1 }, links: 'open' } }),
+  ),
+  /** A file of options, which may say anything. */
+  config: each((use, word) => {
+    if (word !== '-') use.touch('read', word);
+    use.unknown('operation', `what ${use.quote(word)} tells ${use.quote(use.name)} to do cannot be known`);
+  }),
+  /** An option's file, which is read even if the operands are searched in some other way. */
+  load: eachFile((use, word) => use.touch('read', word)),
+  /** A file that lists other files. */
+  list: each((use, word) => {
+    if (word !== '-') use.touch('read', word);
+    use.unknown('read', `the files that ${use.quote(word)} lists cannot be known`);
+  }),
+  write: eachFile((use, word) => use.touch('write', word, { whole: true })),
+  change: each((use, word) => use.touch('write', word, { tree: use.tree() })),
+  edit: each(edit),
+  /** A formatter's operand. Which files of a folder it rewrites is its own business. */
+  rewrite: eachFile((use, word) => {
+    const path = use.pathOf(word);
+    if (path === undefined || targetAt(path)?.isFile()) edit(use, word);
+    else if (use.scene.files.isFolder(path) && !/^\.\/?$/.test(word)) use.touch('write', word, { folder: true });
+  }),
+  delete: each((use, word) => use.touch('delete', word, { tree: use.tree() })),
+  /** It is overwritten, then removed. */
+  consume: each((use, word) => {
+    use.touch('write', word);
+    use.touch('delete', word);
+  }),
+  /** A folder that it empties. */
+  clear: each((use, word) => {
+    use.touch('delete', word, { tree: {} });
+  }),
+  /** Where it logs: a file, or a word for a standard stream. */
+  log: each((use, word) => /^(?:\d?|true|false|stdout|stderr)$/.test(word) || use.touch('write', word)),
+  /** `split`'s input and the prefix of its outputs. */
+  split: (use, [input = '-', prefix = 'x']) => {
+    if (input !== '-') read(use, input);
+    if (!use.has('prefix', 'filter')) numbered(use, use.name === 'csplit' ? 'xx' : prefix);
+  },
+  folder: each(makeFolder),
+  'empty-folder': each(removeEmptyFolder),
+  /** The start of the names of files that it makes. */
+  prefix: each(numbered),
+  chdir: each(changeFolder),
+  mention: each(mention),
+  variable: each((use, word) => use.step.variables.push(isKnown(word) ? word : '*')),
+} satisfies Record<string, Role>;

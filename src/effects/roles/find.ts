@@ -1,0 +1,198 @@
+import type { Filter } from '../effect';
+import { isKnown, type Place } from '../holes';
+import { invoke } from '../programs/invoke';
+import { EVERYTHING, NOTHING } from '../tree';
+import { type Role, Use } from '../use';
+
+/** The entries for which an expression may be true, and those for which it may be false. */
+interface Test {
+  readonly yes: Filter;
+  readonly no: Filter;
+  readonly exact: boolean;
+}
+
+interface Deed {
+  readonly name: string;
+  readonly words: readonly string[];
+  readonly when: Test;
+}
+
+const ALWAYS: Test = { yes: EVERYTHING, no: NOTHING, exact: true };
+const PERHAPS: Test = { yes: EVERYTHING, no: EVERYTHING, exact: false };
+const TYPES: Readonly<Record<string, Filter>> = { f: { type: 'file' }, d: { type: 'folder' }, l: { type: 'link' } };
+const SWITCHES = /^-(?:true|depth|d|xdev|mount|follow|daystart|noleaf|(?:no)?warn|(?:no)?ignore_readdir_race)$/;
+const BARE_TESTS = /^-(?:false|empty|readable|writable|executable|nouser|nogroup|quit)$/;
+const VALUE_TESTS =
+  /^-(?:[acmB](?:time|min|newer)|newer\w*|size|perm|user|group|[ug]id|links|inum|samefile|i?regex|regextype|i?lname|fstype|used|x?type|context)$/;
+const DEEDS: Readonly<Record<string, number>> = {
+  '-print': 0,
+  '-print0': 0,
+  '-ls': 0,
+  '-prune': 0,
+  '-delete': 0,
+  '-printf': 1,
+  '-fls': 1,
+  '-fprint': 1,
+  '-fprint0': 1,
+  '-fprintf': 2,
+};
+
+const exactly = (filter: Filter): Test => ({ yes: filter, no: { not: filter }, exact: true });
+const not = ({ yes, no, exact }: Test): Test => ({ yes: no, no: yes, exact });
+const and = (tests: readonly Test[]): Test => ({
+  yes: { all: tests.map((test) => test.yes) },
+  no: { any: tests.map((test) => test.no) },
+  exact: tests.every((test) => test.exact),
+});
+
+/** Reads find's expression for one starting point, and notes when each action is reached. */
+class Expression {
+  readonly deeds: Deed[] = [];
+  readonly bounds: Filter[] = [];
+  readonly whole: Test;
+  /** A word that was not understood. */
+  strange?: string;
+  private position = 0;
+
+  constructor(
+    private readonly use: Use,
+    private readonly words: readonly string[],
+    private readonly root: string,
+  ) {
+    this.whole = this.either(ALWAYS);
+    this.strange ??= words[this.position];
+  }
+
+  private take(...wanted: string[]): boolean {
+    if (!wanted.includes(this.words[this.position] as string)) return false;
+    this.position++;
+    return true;
+  }
+
+  private either(reached: Test): Test {
+    const failed: Test[] = [];
+    do failed.push(not(this.both(and([reached, ...failed]))));
+    while (this.take('-o', '-or'));
+    if (!this.take(',')) return not(and(failed));
+    return this.use.scene.budget.nested(() => this.either(reached));
+  }
+
+  private both(reached: Test): Test {
+    const passed: Test[] = [];
+    while (![undefined, '-o', '-or', ')', ','].includes(this.words[this.position])) {
+      if (!this.take('-a', '-and')) passed.push(this.single(and([reached, ...passed])));
+    }
+    return and(passed);
+  }
+
+  private single(when: Test): Test {
+    if (this.take('!', '-not')) return not(this.use.scene.budget.nested(() => this.single(when)));
+    if (this.take('(')) {
+      const inner = this.use.scene.budget.nested(() => this.either(when));
+      this.take(')');
+      return inner;
+    }
+    const name = this.words[this.position++] ?? '';
+    if (/^-(?:exec|ok)(?:dir)?$/.test(name)) {
+      const start = this.position;
+      const ends = (at: number): boolean =>
+        this.words[at] === ';' || (this.words[at] === '+' && this.words[at - 1] === '{}');
+      while (this.position < this.words.length && !ends(this.position)) this.position++;
+      this.deeds.push({ name, words: this.words.slice(start, this.position++), when });
+      return PERHAPS;
+    }
+    if (Object.hasOwn(DEEDS, name)) {
+      const start = this.position;
+      this.position += DEEDS[name] as number;
+      this.deeds.push({ name, words: this.words.slice(start, this.position), when });
+      return ALWAYS;
+    }
+    if (SWITCHES.test(name)) return ALWAYS;
+    return BARE_TESTS.test(name) ? PERHAPS : this.comparison(name, this.words[this.position++] ?? '');
+  }
+
+  private comparison(name: string, value: string): Test {
+    const anyCase = name.startsWith('-i');
+    if (/^-m(?:ax|in)depth$/.test(name)) {
+      if (/^\d+$/.test(value))
+        this.bounds.push(name === '-maxdepth' ? { maxDepth: Number(value) } : { minDepth: Number(value) });
+      return ALWAYS;
+    }
+    if (/^-i?name$/.test(name)) return isKnown(value) ? exactly({ name: value, anyCase }) : PERHAPS;
+    if (/^-i?(?:path|wholename)$/.test(name)) {
+      return isKnown(value + this.root) ? exactly({ path: value, prefix: this.root, anyCase }) : PERHAPS;
+    }
+    if (name === '-type' && Object.hasOwn(TYPES, value)) return exactly(TYPES[value] as Filter);
+    if (!VALUE_TESTS.test(name)) this.strange ??= name;
+    return PERHAPS;
+  }
+}
+
+const MAX_EXPRESSION = 500;
+
+/** Does what the expression says for one starting point, and gives the places that it prints. */
+function search(use: Use, root: string, words: readonly string[], follows: boolean): Place[] | undefined {
+  const { holes } = use.scene;
+  const { deeds, bounds, whole, strange } = new Expression(use, words, root);
+  if (strange !== undefined) use.unknown('code', `what \`find\` does with ${use.quote(strange)} cannot be known`);
+  // Going depth first, as `-delete` does, turns pruning off.
+  const prunes = words.some((word) => /^-(?:d|depth|delete|mindepth)$/.test(word)) ? [] : deeds;
+  const pruned = prunes.filter((deed) => deed.name === '-prune' && deed.when.exact);
+  const reachable = [...bounds, ...pruned.map((deed) => ({ not: { below: deed.when.yes } }))];
+  const placesOf = (when: Test): Place[] | undefined => {
+    const tree = { filter: { all: [...reachable, when.yes] }, ...(follows && { links: 'follow' as const }) };
+    const starts = use.locate(root);
+    if (starts?.some((start) => start.tree)) return undefined;
+    return starts?.map((start) => ({ ...start, tree, ...(!when.exact && { possible: true }) }));
+  };
+  const acts = deeds.filter((deed) => deed.name !== '-prune');
+  let printed = acts.length === 0 ? placesOf(whole) : [];
+  for (const deed of acts) {
+    const places = placesOf(deed.when);
+    const found = places
+      ? holes.mark({ kind: 'paths', source: '{}', places, cwd: use.cwd })
+      : holes.unknown('{}', 'word');
+    if (deed.name === '-delete') use.touch('delete', found);
+    else if (deed.name.startsWith('-f')) use.touch('write', deed.words[0] ?? '', { whole: true });
+    else if (deed.name.startsWith('-print') && deed.name !== '-printf')
+      printed = printed && places && [...printed, ...places];
+    else printed = undefined;
+    if (/^-(?:exec|ok)/.test(deed.name) && deed.words.length > 0) run(use, deed, places, found);
+  }
+  return printed;
+}
+
+function run(use: Use, deed: Deed, places: readonly Place[] | undefined, found: string): void {
+  const { holes } = use.scene;
+  const runner = new Use(use, use.name);
+  let entry = found;
+  if (deed.name.endsWith('dir')) {
+    runner.cwd = holes.unknown('the folder of each match');
+    if (places) entry = holes.mark({ kind: 'paths', source: '{}', places, cwd: runner.cwd });
+  }
+  use.step.hidesStatus = true;
+  invoke(
+    runner,
+    deed.words.map((word) => word.split('{}').join(entry)),
+  );
+}
+
+const find: Role = (use, words) => {
+  const { holes } = use.scene;
+  const afterOptions = words.findIndex((word) => !/^-(?:[HLPEXsx]|O\d*|-)$/.test(word));
+  const rest = afterOptions < 0 ? [] : words.slice(afterOptions);
+  const start = rest.findIndex((word) => /^(?:-.|[(!]$)/.test(word));
+  const roots = start < 0 ? rest : rest.slice(0, start);
+  const expression = rest.slice(roots.length);
+  const loose = words.find((word) => holes.within(word).some((hole) => hole.kind === 'words'));
+  const doubt = loose ?? roots.find((root) => root.startsWith('\0') && !holes.isTame(root));
+  if (doubt !== undefined) use.unknown('code', `what \`find\` does with ${use.quote(doubt)} cannot be known`);
+  if (expression.length > MAX_EXPRESSION)
+    return void use.unknown('program', 'the expression of `find` is too long to follow');
+  const follows = words.includes('-L') || words.includes('-follow');
+  const printed = (roots.length > 0 ? roots : ['.']).map((root) => search(use, root, expression, follows));
+  if (printed.includes(undefined)) return;
+  use.output = `${holes.mark({ kind: 'paths', source: '$(find …)', places: printed.flat() as Place[], cwd: use.cwd })}\n`;
+};
+
+export const FIND_ROLES = { find } satisfies Record<string, Role>;

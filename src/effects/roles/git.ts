@@ -1,0 +1,220 @@
+import { basename, join } from 'node:path';
+import { isWithin, resolvePath } from '../../../world/paths';
+import type { Touch } from '../action';
+import type { PathEffect, Tree } from '../effect';
+import { isKnown } from '../holes';
+import { invoke } from '../programs/invoke';
+import { setGitSetting } from '../programs/settings';
+import { askGit, isTrusted, type Repository, repositoryAt } from '../repository';
+import { visitRemote } from '../urls';
+import { each, type Role, type Use } from '../use';
+import { hasWildcard } from '../wildcard';
+import { setting } from './files';
+
+export function repositoryOf(use: Use): Repository | undefined {
+  const cwd = use.pathOf('.');
+  // With no repository here, git fails, or an earlier command of the line has made one.
+  return cwd === undefined ? undefined : (repositoryAt(cwd) ?? { root: cwd, gitFolder: join(cwd, '.git') });
+}
+
+/** Touches a file of the git folder. */
+function inGitFolder(kind: PathEffect['kind']): Role {
+  return each((use, name) => {
+    const repository = repositoryOf(use);
+    if (!repository) return void use.unknown(kind, 'the folder that git runs in cannot be known');
+    // A linked worktree shares the settings of the main one.
+    const folder = name === 'config' ? repository.gitFolder.replace(/\/worktrees\/[^/]+$/, '') : repository.gitFolder;
+    use.touch(kind, join(folder, name));
+  });
+}
+
+/** Touches what a pathspec may match. */
+function touchPathspec(use: Use, kind: PathEffect['kind'], word: string, tree: Tree, how: Touch = {}): void {
+  if (/^:(?:[!^]|\(exclude)/.test(word)) return;
+  const path = use.pathOf(word);
+  const possible = kind !== 'read';
+  if (word.startsWith(':')) use.touch(kind, repositoryOf(use)?.root ?? word, { ...how, tree, possible });
+  else if (hasWildcard(word) && !(path && use.scene.files.exists(path))) {
+    const filter = { any: [word, `${word}/*`].map((pattern) => ({ path: pattern.replace(/^\.\//, ''), prefix: '' })) };
+    const plain = isKnown(word) && !/^\/|\.\./.test(word);
+    use.touch(kind, plain ? '.' : (repositoryOf(use)?.root ?? word), {
+      ...how,
+      tree: plain ? { ...tree, filter } : tree,
+      possible,
+    });
+  } else
+    use.touch(kind, word, { ...how, tree, ...(possible && path && use.scene.files.isFolder(path) && { possible }) });
+}
+
+/** Revisions and paths whose contents it prints. */
+const show: Role = (use, words) => {
+  const root = repositoryOf(use)?.root ?? '/';
+  const paths = words.map((word) => use.pathOf(word));
+  const isOutside = paths.some((path) => path !== undefined && !isWithin(resolvePath(path, '/').path, root));
+  const tree: Tree = use.has('no-index', 'untracked') || isOutside ? {} : { git: 'tracked' };
+  words.forEach((word, index) => {
+    const [, inRevision] = /^(?::\d(?=:)|[^:]*):(?![/(!^])(.+)/s.exec(word) ?? [];
+    const path = paths[index];
+    if (inRevision !== undefined) use.touch('read', /^\.\.?\//.test(inRevision) ? inRevision : `${root}/${inRevision}`);
+    else if (path === undefined) {
+      if (!tree.git || use.scene.holes.isMany(word) || !use.scene.holes.isTame(word)) use.touch('read', word, { tree });
+    } else if (index >= (use.args.separator ?? words.length) || use.scene.files.exists(path) || !tree.git) {
+      use.touch('read', word, { tree });
+    }
+  });
+};
+
+const add: Role = (use, words) => {
+  const everything = use.has('all', 'update', 'patch', 'interactive') ? [':/'] : [];
+  const git = use.has('update', 'patch') ? 'tracked' : 'unignored';
+  for (const word of words.length > 0 ? words : everything)
+    touchPathspec(use, 'read', word, use.has('force') ? {} : { git });
+};
+
+/** The work tree may come to differ in the files that `git diff` lists for these revisions. */
+function rewrite(use: Use, revisions: readonly string[]): void {
+  const repository = repositoryOf(use);
+  if (!repository) return;
+  const canAsk =
+    revisions.every((it) => isKnown(it) && !it.startsWith('-')) &&
+    isTrusted(repository, use.scene.surroundings.workspace);
+  const args = [
+    'diff',
+    '--name-only',
+    '--no-renames',
+    '--ignore-submodules',
+    '--no-ext-diff',
+    '-z',
+    ...revisions,
+    '--',
+  ];
+  // An earlier step may have moved the revisions, as in `git fetch && git merge`.
+  const moved = use.scene.steps.some((step) => step !== use.step && step.effects.some(isFetch));
+  const changed = canAsk && !moved ? askGit(repository, args) : undefined;
+  if (changed === undefined)
+    return void use.touch('write', repository.root, { tree: { git: 'tracked' }, possible: true });
+  for (const name of changed.split('\0').filter(Boolean))
+    use.touch('write', join(repository.root, name), { possible: true });
+}
+
+function isFetch(effect: { kind: string }): boolean {
+  return effect.kind === 'connect';
+}
+
+const restore: Role = each((use, word) => touchPathspec(use, 'write', word, { git: 'unignored' }, { whole: true }));
+
+function switchTo(use: Use, revision: string | undefined): void {
+  if (revision !== undefined) rewrite(use, ['HEAD', revision === '-' ? '@{-1}' : revision]);
+  if (use.has('force')) rewrite(use, ['HEAD']);
+}
+
+const checkout: Role = (use, words) => {
+  const [first] = words;
+  const path = first === undefined ? undefined : use.pathOf(first);
+  const isPath =
+    !use.has('branch') && (hasWildcard(first ?? '') || (path !== undefined && use.scene.files.exists(path)));
+  const paths = words.slice(use.args.separator ?? (isPath ? 0 : 1));
+  if (paths.length > 0) restore(use, paths);
+  else if (first !== undefined && use.scene.holes.isMany(first)) restore(use, words);
+  else switchTo(use, first);
+};
+
+function remoteUrls(use: Use, name: string | undefined, direction: string): string[] {
+  const repository = repositoryOf(use);
+  if (!repository) return [];
+  const rows = (askGit(repository, ['remote', '-v']) ?? '')
+    .split('\n')
+    .map((row) => /^(\S+)\t(.*?) \((\w+)\)/.exec(row) ?? []);
+  const remotes = rows.filter((row) => row[3] === direction);
+  let chosen = name;
+  if (chosen === undefined && remotes.length > 1 && !use.has('all', 'multiple')) {
+    const format = `--format=%(HEAD)%(${direction === 'push' ? 'push' : 'upstream'}:remotename)`;
+    chosen = /^\*(.+)/m.exec(askGit(repository, ['branch', format]) ?? '')?.[1] ?? 'origin';
+  }
+  return remotes.filter((row) => chosen === undefined || row[1] === chosen).map((row) => row[2] as string);
+}
+
+function reach(use: Use, url: string, pushes: boolean): void {
+  if (/^\w+::/.test(url)) use.unknown('code', `${use.quote(url)} runs a helper program`);
+  else if (!visitRemote(use, url)) use.touch(pushes ? 'write' : 'read', `${url}/HEAD`);
+}
+
+function remote(direction: 'fetch' | 'push'): Role {
+  return (use, [first, ...refspecs]) => {
+    const name = first ?? use.given('git-repo').at(-1);
+    const urls = name !== undefined && /^\.|[/:]/.test(name) ? [name] : remoteUrls(use, name, direction);
+    for (const url of urls) reach(use, url, direction === 'push');
+    if (urls.length === 0) use.unknown('connect', `where the remote ${use.quote(name ?? 'origin')} is cannot be known`);
+    if (direction !== 'push') return;
+    const flags = use.args.flags as Set<string>;
+    if ([first, ...refspecs].some((word) => word?.startsWith('+'))) flags.add('force');
+    if (refspecs.some((word) => /^\+?:./.test(word))) flags.add('delete');
+  };
+}
+
+const clone: Role = (use, [url, folder]) => {
+  if (url === undefined) return;
+  reach(use, url, false);
+  use.touch('write', folder ?? basename(url.replace(/(?:\/?\.git)?\/*$/, '').replace(/^.*:/, '')), { folder: true });
+};
+
+const config: Role = (use, words) => {
+  const verb = /^(?:get|list|set|unset|edit|rename-section|remove-section)$/.exec(words[0] ?? '')?.[0];
+  const reads = verb
+    ? verb === 'get' || verb === 'list'
+    : use.has('get', 'list') || (words.length < 2 && !use.has('change'));
+  const kind = reads ? 'read' : 'write';
+  const file = use.given('archive').at(-1);
+  if (file !== undefined) use.touch(kind, file);
+  else if (reads) return;
+  else if (use.has('global')) use.touch(kind, join(use.scene.surroundings.home, '.gitconfig'));
+  else if (use.has('system')) use.touch(kind, '/etc/gitconfig');
+  else inGitFolder(kind)(use, ['config']);
+};
+
+/** A subcommand that git does not have: the user's alias, or a program named `git-…`. */
+const alias: Role = (use, [name, ...args]) => {
+  if (name === undefined) return;
+  const repository = repositoryOf(use);
+  const value =
+    repository && isKnown(name) ? askGit(repository, ['config', '--get', `alias.${name}`])?.trim() : undefined;
+  if (value && !/^!|["'\\]/.test(value)) use.output = invoke(use, ['git', ...value.split(/\s+/), ...args]);
+  else use.unknown('program', `what ${use.quote(`git ${name}`)} runs cannot be known`);
+};
+
+export const GIT_ROLES = {
+  'git-read': inGitFolder('read'),
+  'git-write': inGitFolder('write'),
+  /** It prints or sends what is committed. */
+  'git-history': (use) => {
+    use.step.repository = repositoryOf(use)?.root;
+    inGitFolder('read')(use, ['HEAD']);
+  },
+  'git-setting': each(setGitSetting),
+  'git-show': show,
+  'git-range': each((use, word) => use.touch('read', word.slice(word.lastIndexOf(':') + 1))),
+  'git-search': (use, words) => {
+    show(use, words);
+    if (use.has('no-index', 'untracked') && words.length === 0) use.touch('read', '.', { tree: {} });
+  },
+  'git-add': add,
+  'git-restore': restore,
+  'git-remove': each((use, word) => touchPathspec(use, 'delete', word, { git: 'unignored' })),
+  'git-clean': each((use, word) => touchPathspec(use, 'delete', word, use.has('ignored') ? {} : { git: 'untracked' })),
+  'git-checkout': checkout,
+  'git-switch': (use, [revision]) => switchTo(use, revision),
+  /** The work tree is made to match this revision. */
+  'git-reset': (use, [revision = 'HEAD']) => rewrite(use, [revision]),
+  'git-merge': each((use, revision) => rewrite(use, [`HEAD...${revision}`])),
+  'git-pick': each((use, revision) => rewrite(use, revision.includes('..') ? [revision] : [`${revision}^`, revision])),
+  'git-rebase': each((use, revision) => switchTo(use, revision)),
+  /** A branch or tag that it makes, moves or removes. */
+  'git-name': (use, words) => words.length === 0 || inGitFolder('write')(use, ['packed-refs']),
+  'git-init': each((use, folder) => use.touch('write', `${folder}/.git/HEAD`)),
+  'git-fetch': remote('fetch'),
+  'git-push': remote('push'),
+  'git-repo': setting,
+  'git-clone': clone,
+  'git-config': config,
+  'git-alias': alias,
+} satisfies Record<string, Role>;

@@ -1,0 +1,175 @@
+import type { Assignment, Command } from 'unbash';
+import type { Action } from '../action';
+import { own } from '../catalogue/spec';
+import { invoke } from '../programs/invoke';
+import { setVariable } from '../programs/settings';
+import { BUILTINS } from './builtins';
+import { Expansion } from './expansion';
+import { runNode } from './flow';
+import { Redirects } from './redirects';
+import type { Shell } from './shell';
+import { type Callable, either, type Outcome, type State } from './state';
+import { restored, type Setting, set, settingOf } from './variables';
+import { fieldsOf } from './words';
+
+const DETACHING = /^(?:nohup|setsid|disown)$/;
+
+function callFunction(
+  shell: Shell,
+  action: Action,
+  { definitions }: Callable,
+  args: readonly string[],
+  settings: readonly Setting[],
+): Outcome {
+  const { state, source, jumped, locals } = shell;
+  const ends = definitions.map((definition) => {
+    shell.unused.delete(definition);
+    shell.state = state;
+    shell.source = definition.source;
+    shell.jumped = undefined;
+    const hidden = new Map(['@', ...settings.map((it) => it.name)].map((name) => [name, state.variables.get(name)]));
+    shell.locals = hidden;
+    for (const { name, values } of [{ name: '@', values: args }, ...settings])
+      shell.assign(name, values, [action.step.index]);
+    const run = (): State => shell.after(runNode(shell, definition.node.body));
+    const end = shell.join(definitions.length > 1 ? shell.perhaps(run) : run(), shell.jumped);
+    return { ...end, variables: restored(end.variables, hidden), success: state.success };
+  });
+  Object.assign(shell, { source, jumped, locals });
+  return either(shell.join(...ends));
+}
+
+/** `builtin cd` and `command cd` are `cd`. */
+function builtinIn(argv: readonly string[]): readonly string[] {
+  const start = argv.findIndex((word) => !/^(?:builtin|command|-p|--)$/.test(word));
+  return start < 0 ? [] : argv.slice(start);
+}
+
+function runProgram(
+  shell: Shell,
+  action: Action,
+  argv: readonly string[],
+  settings: readonly Setting[],
+  diverts: boolean,
+): Outcome {
+  const { scene } = shell;
+  const { step } = action;
+  const shown = settings.map(({ name, values }) => `${name}=${values.join(' ')}`);
+  const text = invoke(action, [...argv, ...shown]);
+  const from = scene.steps.slice(step.index).map((it) => it.index);
+  const [name = '', ...args] = builtinIn(argv);
+  if (name !== 'eval') shell.print({ text: diverts && text !== '' ? scene.holes.unknown('…') : text, from });
+  if (DETACHING.test(name)) step.background = true;
+  const builtin = own(BUILTINS, name === '[' ? 'test' : name);
+  const { ok, fail } = builtin?.({ shell, action, name, args, settings }) ?? either(shell.state);
+  const last = argv.at(-1);
+  const success = step.hidesStatus || name === 'eval' ? ok.success : { step: step.index, earlier: ok.success };
+  return { ok: { ...ok, success, last }, fail: { ...fail, last } };
+}
+
+/** A command may take any part of the input that it shares with later ones. */
+function consumeInput(shell: Shell): void {
+  const { stdin, scene } = shell;
+  const text = stdin?.text.replace(/\n$/, '');
+  if (!stdin || text === undefined || scene.holes.only(text)) return;
+  shell.stdin = { ...stdin, text: `${scene.holes.choice('its input', text.split('\n'), true)}\n` };
+}
+
+export function runCommand(shell: Shell, node: Command): Outcome {
+  const { holes } = shell.scene;
+  const expansion = new Expansion(shell);
+  const declared: Setting[] = [];
+  const argv = [...(node.name ? [node.name] : []), ...node.args].flatMap((word) => {
+    if (word.type === 'Word') return fieldsOf(expansion, word);
+    declared.push(settingOf(expansion, word));
+    return [];
+  });
+  const redirects = new Redirects(expansion, node.redirects);
+  const before = shell.state.variables;
+  const settings = node.prefix
+    .filter((item): item is Assignment => item.type === 'Assignment')
+    .map((assignment) => {
+      const setting = settingOf(expansion, assignment);
+      // Each assignment sees those before it.
+      shell.assign(setting.name, setting.values, [...expansion.inputs]);
+      return setting;
+    });
+  const hidden = new Map(settings.map(({ name }) => [name, before.get(name)]));
+  shell.state = { ...shell.state, variables: restored(shell.state.variables, hidden) };
+
+  const action = expansion.begin(shell.source.slice(node.pos, node.end));
+  const { step } = action;
+  const texts = [...argv, ...redirects.documents, ...[...settings, ...declared].flatMap((it) => it.values)];
+  for (const text of texts) step.data.push(holes.show(text));
+  redirects.open(action);
+  action.stdin = redirects.stdin ?? action.stdin;
+  const outcome =
+    argv.length === 0
+      ? runAssignments(shell, action, settings)
+      : runNamed(shell, action, argv, { settings, declared, redirects });
+  expansion.drain(step.index);
+  if (redirects.stdin === undefined) consumeInput(shell);
+  return outcome;
+}
+
+function runAssignments(shell: Shell, action: Action, settings: readonly Setting[]): Outcome {
+  for (const setting of settings) set(shell, action, setting);
+  // `$(< file)` prints the file.
+  if (settings.length === 0) shell.print({ text: shell.scene.holes.unknown('…'), from: [action.step.index] });
+  const cannotFail = action.step.inputs.length + action.step.effects.length === 0;
+  return { ok: shell.state, fail: cannotFail ? { ...shell.state, dead: true } : shell.state };
+}
+
+interface Trimmings {
+  /** Assignments before the name, and among the arguments. */
+  readonly settings: readonly Setting[];
+  readonly declared: readonly Setting[];
+  readonly redirects: Redirects;
+}
+
+function runNamed(
+  shell: Shell,
+  action: Action,
+  argv: readonly string[],
+  { settings, declared, redirects }: Trimmings,
+): Outcome {
+  const [name = '', ...args] = argv;
+  const { state, stdin } = shell;
+  for (const setting of settings) setVariable(action, setting.name, setting.values.join(' '));
+  if (settings.length > 0) action.step.altered = true;
+  const callable = state.functions.get(name);
+  const runsHere = callable !== undefined || /^(?:eval|cd|pushd)$/.test(builtinIn(argv)[0] ?? '');
+  if (name === 'exec' && args.length === 0) {
+    shell.ambient = action.step.index;
+    shell.doubt++;
+    if (redirects.stdin !== undefined) shell.stdin = { text: shell.scene.holes.unknown('its input'), from: [] };
+  }
+  if (!runsHere) return runProgram(shell, action, argv, declared, redirects.diverts);
+
+  if (redirects.stdin !== undefined) shell.stdin = { text: redirects.stdin, from: [action.step.index] };
+  const work = (): Outcome => {
+    const called = callable && callFunction(shell, action, callable, args, settings);
+    if (called && callable.sure) return called;
+    shell.state = state;
+    // Whether these outlast a builtin depends on the shell's mode.
+    for (const setting of settings)
+      shell.assign(setting.name, [shell.scene.holes.unknown(`$${setting.name}`, 'words')]);
+    const ran = runProgram(shell, action, argv, declared, redirects.diverts);
+    return called ? either(shell.join(called.ok, ran.ok, ran.fail)) : ran;
+  };
+  const first = shell.scene.steps.length;
+  const outcome = redirects.diverts || callable?.sure === false ? shell.perhaps(work) : work();
+  if (redirects.stdin !== undefined) shell.stdin = stdin;
+  if (redirects.writes && shell.scene.steps.length > first)
+    collect(shell, action.step.text, redirects, first, state.cwd);
+  return outcome;
+}
+
+/** A step for the files that take the output of all steps from `first` on. */
+export function collect(shell: Shell, text: string, redirects: Redirects, first: number, cwd: string): void {
+  const expansion = new Expansion(shell);
+  for (const step of shell.scene.steps.slice(first)) expansion.inputs.add(step.index);
+  const action = expansion.begin(text);
+  action.cwd = cwd;
+  redirects.open(action, 'writes');
+}

@@ -1,0 +1,46 @@
+import { expandHome } from '../../../world/paths';
+import type { Action } from '../action';
+import type { Tool } from '../catalogue/spec';
+import { behave, play } from '../roles';
+import { type Given, Use } from '../use';
+
+/** The strings at a field of an input, which may be written `edits.path`; undefined if something else is there. */
+function wordsAt(value: unknown, keys: readonly string[]): string[] | undefined {
+  if (value === undefined || value === null) return [];
+  if (Array.isArray(value)) {
+    const lists = value.map((item) => wordsAt(item, keys));
+    return lists.includes(undefined) ? undefined : (lists.flat() as string[]);
+  }
+  const [key, ...rest] = keys;
+  if (key === undefined) return typeof value === 'string' ? [value] : undefined;
+  return typeof value === 'object' ? wordsAt((value as Record<string, unknown>)[key], rest) : undefined;
+}
+
+/** A tool whose effects the catalogue or the world file describes. */
+export function useDescribed(action: Action, name: string, tool: Tool, input: unknown): void {
+  const present = new Set<string>();
+  const given = Object.entries(tool.input ?? {}).flatMap(([field, role]): Given[] => {
+    const found = wordsAt(input, field.split('.'))?.filter((word) => word !== '');
+    const fallback = tool.defaults?.[field];
+    if (!found || found.some((word) => word.includes('\0'))) {
+      action.add({
+        kind: 'refused',
+        reason: `\`${field}\` of \`${name}\` is not text`,
+        help: 'pass a string without NUL',
+      });
+      return [];
+    }
+    if (found.length > 0) present.add(field);
+    const words = found.length === 0 && fallback !== undefined ? [fallback] : found;
+    return words.map((word) => ({
+      role,
+      words: [role === 'shell' ? word : expandHome(word.trim(), action.scene.surroundings.home)],
+    }));
+  });
+  if (tool.needs && !tool.needs.some((field) => present.has(field))) {
+    action.add({ kind: 'refused', reason: `the call of \`${name}\` has no \`${tool.needs[0]}\``, help: 'pass it' });
+  }
+  const use = new Use(action, name, tool, { flags: new Set(), given, operands: [] });
+  for (const { role, words } of given) play(use, role, words);
+  behave(use);
+}

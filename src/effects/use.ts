@@ -1,0 +1,90 @@
+import { Action } from './action';
+import type { Behaviour } from './catalogue/spec';
+import type { Effect, Filter, Tree } from './effect';
+import type { RoleName } from './roles';
+import { EVERYTHING, NOTHING, within } from './tree';
+
+/** Words that play one role. */
+export interface Given {
+  readonly role: RoleName;
+  readonly words: readonly string[];
+  /** How many operands came before them. */
+  readonly at?: number;
+}
+
+export interface Arguments {
+  readonly flags: ReadonlySet<string>;
+  readonly given: readonly Given[];
+  readonly operands: readonly string[];
+  /** How many operands came before `--`. */
+  readonly separator?: number;
+}
+
+export interface Selection {
+  readonly filter: Filter;
+  readonly includes: boolean;
+  /** Once anything is included, all else is left out, wherever this one stands. */
+  readonly exclusive?: boolean;
+}
+
+export const NO_ARGUMENTS: Arguments = { flags: new Set(), given: [], operands: [] };
+
+/** One program or tool at work: what its roles share while they turn its arguments into effects. */
+export class Use extends Action {
+  /** Its own effects, without those of a command that it wraps. */
+  readonly effects: Effect[] = [];
+  readonly selections: Selection[] = [];
+  /** What it prints, if a role knows. */
+  output?: string;
+
+  constructor(
+    parent: Action,
+    readonly name: string,
+    readonly behaviour: Behaviour = {},
+    readonly args: Arguments = NO_ARGUMENTS,
+  ) {
+    super(parent.scene, parent.step, parent.cwd, parent.stdin);
+  }
+
+  override add(effect: Effect): void {
+    this.effects.push(effect);
+    super.add(effect);
+  }
+
+  has(...flags: string[]): boolean {
+    return flags.some((flag) => this.args.flags.has(flag));
+  }
+
+  /** The words that options gave to a role. */
+  given(role: RoleName): string[] {
+    return this.args.given.flatMap((given) => (given.role === role ? given.words : []));
+  }
+
+  /** What it touches below a folder; undefined if it does not descend. */
+  tree(): Tree | undefined {
+    const { recursive, follows, skips = [] } = this.behaviour;
+    if (!recursive) return undefined;
+    // An explicit inclusion beats the rules that search tools skip files by.
+    const chosen = this.selections.some((selection) => selection.includes && selection.exclusive);
+    const dotfiles = within({ all: [{ minDepth: 1 }, { name: '.*' }] });
+    let filter = skips.includes('dotfiles') ? { not: dotfiles } : EVERYTHING;
+    if (chosen || this.selections[0]?.includes) filter = NOTHING;
+    for (const selection of this.selections) {
+      filter = selection.includes ? { any: [filter, selection.filter] } : { all: [filter, { not: selection.filter }] };
+    }
+    return {
+      ...(filter !== EVERYTHING && { filter }),
+      ...(follows && { links: 'follow' }),
+      ...(skips.includes('ignored') && !chosen && { git: 'unignored' }),
+    };
+  }
+}
+
+export type Role = (use: Use, words: readonly string[]) => void;
+
+/** A role that takes its words one by one. */
+export function each(play: (use: Use, word: string) => void): Role {
+  return (use, words) => {
+    for (const word of words) play(use, word);
+  };
+}

@@ -1,0 +1,91 @@
+import type { Analysis, Effect } from '../effects/effect';
+import type { Answer } from '../query/answer';
+import type { Claim } from '../query/claims';
+import type { Context, Entity } from '../query/entity';
+import type { Policy } from '../query/policy';
+
+export type Verdict = 'allow' | 'ask' | 'deny';
+
+/** What the policy says about one effect, or about the tool. */
+export interface Judgement {
+  readonly verdict: Verdict;
+  /** Absent for the tool. */
+  readonly step?: number;
+  readonly effect?: Effect;
+  /** What the policy was asked, if it was. For a tree, the entry that decided. */
+  readonly subject?: Entity;
+  readonly property?: string;
+  /** The real path of the subject. */
+  readonly path?: string;
+  readonly rule?: Claim;
+  /** In one lower-case line, what is at stake where the effect alone does not say. */
+  readonly reason?: string;
+  readonly help?: string;
+  readonly notes?: readonly string[];
+  /** It is refused to protect umwelt itself. */
+  readonly protected?: boolean;
+}
+
+/** What a person's approval of the call would grant: a real path with all below it, or a host. */
+export type Ask =
+  | { readonly property: 'visible' | 'editable' | 'deletable'; readonly path: string }
+  | { readonly property: 'allow'; readonly address: string };
+
+export interface Decision {
+  /** The most restrictive of the judgements'. */
+  readonly verdict: Verdict;
+  readonly judgements: readonly Judgement[];
+  readonly analysis: Analysis;
+  readonly asks: readonly Ask[];
+  /** The line's programs, as the value of `exec` in a context. */
+  readonly programs: Context[string];
+  readonly policy: Policy;
+  /** What was active, the tool and programs included, but without the facts of `call`. */
+  readonly context: Context;
+}
+
+const ORDER: readonly Verdict[] = ['deny', 'ask', 'allow'];
+
+export function isStricter(one: Verdict, other: Verdict): boolean {
+  return ORDER.indexOf(one) < ORDER.indexOf(other);
+}
+
+export function verdictOf(value: string | null): Verdict {
+  if (value === 'true') return 'allow';
+  return value === 'ask' ? 'ask' : 'deny';
+}
+
+export function strictest<Item extends { readonly verdict: Verdict }>(first: Item, others: Iterable<Item>): Item {
+  let found = first;
+  for (const item of others) {
+    if (isStricter(item.verdict, found.verdict)) found = item;
+    if (found.verdict === 'deny') break;
+  }
+  return found;
+}
+
+export function judgementOf(subject: Entity, answer: Answer, property: string): Judgement {
+  const verdict = verdictOf(answer.value(property));
+  const rule = answer.winner(property);
+  const guards = verdict === 'deny' && isProtected(answer, property);
+  return { verdict, subject, property, rule: guards || rule, ...(guards && { protected: true }) };
+}
+
+/** Self-protection's claim, if it is among the reasons for a denial. No edit of the policy would lift that one. */
+function isProtected(answer: Answer, property: string): Claim | false {
+  const properties =
+    answer.type === 'file' || answer.type === 'outside'
+      ? [property, property === 'deletable' ? 'editable' : 'visible']
+      : [];
+  const claims = properties.flatMap((each) => answer.standing(each));
+  return (
+    claims.find((claim) => claim.policy.role === 'protection' && claim.tier === 'limit' && claim.value === 'false') ??
+    false
+  );
+}
+
+/** The decision with more judgements, such as those of session rules. */
+export function withJudgements(decision: Decision, more: readonly Judgement[]): Decision {
+  const { verdict } = strictest<{ verdict: Verdict }>(decision, more);
+  return { ...decision, verdict, judgements: [...decision.judgements, ...more] };
+}

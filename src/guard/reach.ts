@@ -1,0 +1,182 @@
+import { readFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { childOf } from '../../world/listing';
+import { ancestorsOf, isWithin, resolvePath } from '../../world/paths';
+import type { PathEffect, Tree } from '../effects/effect';
+import { askGit, repositoryAt } from '../effects/repository';
+import { barrenFolders, type Entry, EVERYTHING, testOf, typeOf } from '../effects/tree';
+import type { Answer } from '../query/answer';
+import type { Disk } from '../survey/disk';
+import type { Folder, Region } from '../survey/survey';
+import { entryAt } from '../system/files';
+
+/** An entry that an effect really touches. */
+export interface Reached {
+  /** Real. */
+  readonly path: string;
+  /** From the effect's own path. */
+  readonly relative: string;
+  readonly answer: Answer;
+}
+
+/** Search tools also read these, and a `!` line in one takes back what git ignores. */
+function isUnignored(path: string): boolean {
+  const files = ancestorsOf(path).flatMap((folder) => [join(folder, '.ignore'), join(folder, '.rgignore')]);
+  return files.some((file) => entryAt(file) && (!entryAt(file)?.isFile() || /^!/m.test(readFileSync(file, 'utf8'))));
+}
+
+/** Tells whether a real path below the root stands with git as the tree asks. Where git cannot say, all do. */
+function gitTest(root: string, standing: NonNullable<Tree['git']>): (path: string) => boolean {
+  const repository = repositoryAt(root);
+  if (!repository) return () => true;
+  // A folder that is named is searched even if it is ignored.
+  const isIgnored =
+    standing === 'unignored' &&
+    root !== repository.root &&
+    askGit(repository, ['check-ignore', '--no-index', '--', root]);
+  const which = [
+    ...(standing === 'untracked' ? [] : ['--cached']),
+    ...(standing === 'tracked' ? [] : ['--others', '--exclude-standard']),
+  ];
+  const listing = isIgnored
+    ? undefined
+    : askGit(repository, ['--literal-pathspecs', 'ls-files', '-z', ...which, '--', root]);
+  if (listing === undefined) return () => true;
+  // A nested repository is listed as one entry.
+  const listed = new Set(
+    listing
+      .split('\0')
+      .filter(Boolean)
+      .map((name) => join(repository.root, name.replace(/\/$/, ''))),
+  );
+  return (path) =>
+    !isWithin(path, root) ||
+    [path, ...ancestorsOf(path)].some((it) => listed.has(it)) ||
+    (standing === 'unignored' && isUnignored(path));
+}
+
+/** Walks a tree, but only where a survey says that a wanted answer could be, or where links must be looked for. */
+class Walk {
+  private readonly passes: (entry: Entry) => boolean;
+  private readonly isBarren: (entry: Entry) => boolean;
+  private readonly entered = new Set<string>();
+  private standsWithGit?: (path: string) => boolean;
+
+  constructor(
+    private readonly disk: Disk,
+    private readonly effect: PathEffect,
+    private readonly tree: Tree,
+    private readonly root: string,
+    private readonly isWanted: (answer: Answer) => boolean,
+  ) {
+    const { filter = EVERYTHING } = tree;
+    this.passes = testOf(filter, effect.path);
+    this.isBarren = testOf(barrenFolders(filter), effect.path);
+  }
+
+  *from(path: string, relative: string): Generator<Reached> {
+    const region = this.disk.survey(path, { valueOf: this.isWanted });
+    if (region.kind === 'folder') yield* this.folder(path, relative, region);
+    else yield* this.leaf(path, relative, region.kind === 'link' ? 'link' : 'file', region);
+  }
+
+  private *folder(path: string, relative: string, region: Folder<boolean>): Generator<Reached> {
+    const listsAll = region.value || this.tree.links !== undefined;
+    if ((region.isUniform && !listsAll) || this.entered.has(path)) return;
+    if (this.tree.links === 'follow') this.entered.add(path);
+    const entry = { path: relative, type: 'folder' } as const;
+    // An empty folder has no contents to be judged by.
+    if (this.effect.kind === 'delete' && region.value && this.disk.list(path)?.length === 0 && this.passes(entry)) {
+      const answer = this.disk.answerForNewFolder(path);
+      if (this.isWanted(answer) && !this.tree.git) yield { path, relative, answer };
+    }
+    if (this.isBarren(entry)) return;
+    const below = (name: string): string => (relative === '' ? name : `${relative}/${name}`);
+    for (const child of region.children) {
+      const name = below(basename(child.path));
+      if (child.kind === 'folder') yield* this.folder(child.path, name, child);
+      else if (child.kind !== 'missing') yield* this.leaf(child.path, name, child.kind, child);
+    }
+    const surveyed = new Set(region.children.map((child) => basename(child.path)));
+    const uniform = { ...region, children: [], isUniform: true };
+    for (const child of listsAll ? (this.disk.list(path) ?? []) : []) {
+      const type = typeOf(child);
+      if (surveyed.has(child.name) || (type === 'file' && !region.value)) continue;
+      if (type === 'folder') yield* this.folder(childOf(path, child.name), below(child.name), uniform);
+      else yield* this.leaf(childOf(path, child.name), below(child.name), type, region);
+    }
+  }
+
+  private *leaf(
+    path: string,
+    relative: string,
+    type: 'file' | 'link',
+    { answer, value }: Region<boolean>,
+  ): Generator<Reached> {
+    const { links } = this.tree;
+    if (type === 'file' || !links || (this.effect.kind === 'delete' && links === 'open')) {
+      // Reading a link that is not followed gives only a name.
+      const counts = value && (type === 'file' || this.effect.kind !== 'read');
+      if (counts && this.passes({ path: relative, type }) && this.isListed(path)) yield { path, relative, answer };
+      return;
+    }
+    const target = this.follow(path);
+    if (target && entryAt(target.path)?.isDirectory()) {
+      if (links === 'follow') yield* this.from(target.path, relative);
+    } else if (
+      target &&
+      this.isWanted(target.answer) &&
+      this.passes({ path: relative, type: links === 'follow' ? 'file' : 'link' })
+    ) {
+      if (this.isListed(path)) yield { path: target.path, relative, answer: target.answer };
+    }
+  }
+
+  private follow(link: string): { path: string; answer: Answer } | undefined {
+    try {
+      const target = this.disk.judge(link);
+      return this.effect.kind === 'write' || entryAt(target.path) ? target : undefined;
+    } catch {
+      // A loop of links leads nowhere.
+      return undefined;
+    }
+  }
+
+  private isListed(path: string): boolean {
+    if (!this.tree.git) return true;
+    this.standsWithGit ??= gitTest(this.root, this.tree.git);
+    return this.standsWithGit(path);
+  }
+}
+
+/** Whether a final link stands for its target. */
+export function followsLast(effect: PathEffect): boolean {
+  return effect.kind === 'read' || (effect.kind === 'write' && !effect.link) || effect.tree?.links === 'follow';
+}
+
+/** The files that an effect would really touch and whose answer is wanted, as far as they are there now. */
+export function* filesTouched(
+  disk: Disk,
+  effect: PathEffect,
+  isWanted: (answer: Answer) => boolean,
+): Generator<Reached> {
+  const { path, answer } = disk.judge(effect.path, followsLast(effect));
+  const entry = entryAt(path);
+  if (effect.tree && entry?.isDirectory()) yield* new Walk(disk, effect, effect.tree, path, isWanted).from(path, '');
+  else if (isWanted(answer) && !entry?.isDirectory() && passesRoot(effect)) yield { path, relative: '', answer };
+}
+
+function passesRoot({ tree, path }: PathEffect): boolean {
+  const passes = testOf(tree?.filter ?? EVERYTHING, path);
+  return (['file', 'link', 'folder'] as const).some((type) => passes({ path: '', type }));
+}
+
+/** Whether an effect reaches the file at a real path, other than through a link below its own path. */
+export function touches(effect: PathEffect, path: string): boolean {
+  const root = resolvePath(effect.path, dirname(path), followsLast(effect)).path;
+  if (!effect.tree || root === path) return root === path;
+  if (!isWithin(path, root)) return false;
+  const { filter = EVERYTHING, git } = effect.tree;
+  const relative = path.slice(root.length).replace(/^\//, '');
+  return testOf(filter, effect.path)({ path: relative, type: 'file' }) && (!git || gitTest(root, git)(path));
+}
