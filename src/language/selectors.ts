@@ -7,6 +7,8 @@ import { isQuoted, unquote } from './strings';
 import type { AttributeTest, Compound, Operator, Selector, Test } from './syntax';
 
 const NESTING = '&';
+const MAX_LIST_LENGTH = 65_536;
+const MAX_COMPOUNDS = 64;
 const VALUE = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^\s"'[\]]+`;
 const ATTRIBUTE = new RegExp(
   String.raw`^\[\s*([\w-]+)\s*(?:([~^$*]?=)\s*(${VALUE})(?:\s*(?<=["'\s])([iI]))?\s*)?\]`,
@@ -23,6 +25,9 @@ class SelectorReader {
   ) {}
 
   read(): Compound[][] {
+    if (this.masked.length > MAX_LIST_LENGTH) {
+      throw new Mistake('limit-exceeded', this.span, `this selector is longer than ${MAX_LIST_LENGTH} characters`, 'split the rule');
+    }
     let root: parser.Root;
     try {
       root = processor.astSync(this.masked);
@@ -149,7 +154,7 @@ function nested(parent: Selector, child: Selector): Selector {
         each.type === NESTING ? extended(parent.compounds, each, each.text.slice(1)) : each,
       )
     : [...parent.compounds, ...child.compounds];
-  if (compounds.length > 64)
+  if (compounds.length > MAX_COMPOUNDS)
     throw new Mistake('limit-exceeded', child.span, 'this selector is too long', 'flatten the rules');
   const keepsTarget = child.compounds.at(-1)?.type === NESTING;
   return { compounds, binding: keepsTarget ? parent.binding : child.binding, span: child.span };

@@ -86,7 +86,7 @@ class SheetReader {
         'a `;` is missing',
         'end the declaration with `;`',
       );
-    const selectors = parseSelectors(span, node.selector, parents);
+    const selectors = this.problems.attempt('syntax', span, () => parseSelectors(span, node.selector, parents)) ?? [];
     this.selectorCount += selectors.length;
     if (this.selectorCount > MAX_SELECTORS) {
       throw new Mistake(

@@ -22,6 +22,7 @@ export function atom(fact: string, patterns: readonly Pattern[]): Formula {
 }
 
 export function allOf(formulas: readonly Formula[]): Formula {
+  if (formulas.every((formula) => formula.length === 1)) return [formulas.flat(2)];
   return formulas.reduce((left, right) => product(left, right, (first, second) => [...first, ...second]), ALWAYS);
 }
 

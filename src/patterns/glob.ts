@@ -48,10 +48,11 @@ function pathPatterns(glob: string, ignoreCase: boolean): Pattern[] {
   return patterns.map(simplified);
 }
 
-/** Any folder followed by any start of a name is simply anything. Holds for paths that start with a slash. */
+/** Any folder and any start of a name, before the rest of that name, is simply anything. Holds for paths that start with a slash. */
 export function simplified(pattern: Pattern): Pattern {
   const anyName = `${ANYTHING}/${WITHIN_NAME}`;
-  return pattern.startsWith(anyName) ? ANYTHING + pattern.slice(anyName.length) : pattern;
+  const rest = pattern.slice(anyName.length);
+  return pattern.startsWith(anyName) && /^[^/]/.test(rest) ? ANYTHING + rest : pattern;
 }
 
 /** A glob over relative paths, as patterns over the same paths with a leading slash. */
