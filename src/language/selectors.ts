@@ -26,7 +26,12 @@ class SelectorReader {
 
   read(): Compound[][] {
     if (this.masked.length > MAX_LIST_LENGTH) {
-      throw new Mistake('limit-exceeded', this.span, `this selector is longer than ${MAX_LIST_LENGTH} characters`, 'split the rule');
+      throw new Mistake(
+        'limit-exceeded',
+        this.span,
+        `this selector is longer than ${MAX_LIST_LENGTH} characters`,
+        'split the rule',
+      );
     }
     let root: parser.Root;
     try {

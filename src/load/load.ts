@@ -1,8 +1,8 @@
 import { join, resolve } from 'node:path';
 import { Policy } from '../query/policy';
+import { isSealed, writeCache } from '../system/caches';
 import { entryAt, readText } from '../system/files';
 import { configFolder, homeFolder, shortName, workspaceState } from '../system/folders';
-import { writeCache } from '../system/notes';
 import { type Connection, connect } from '../system/sqlite';
 import { areCurrent, type Dependencies } from './inputs';
 import { inRealFolder, type LocateOptions, type Location, locate } from './locate';
@@ -44,6 +44,7 @@ export function modeFile(workspace: string): string {
 }
 
 function openCache(file: string, plan: Plan): Policy | undefined {
+  if (!isSealed(file, JSON.stringify(plan))) return undefined;
   let connection: Connection | undefined;
   try {
     connection = connect(file, { readonly: true, fileMustExist: true });
@@ -59,7 +60,7 @@ function openCache(file: string, plan: Plan): Policy | undefined {
 function compileInto(file: string, plan: Plan): Policy {
   const { compilePolicy } = require('./compile') as typeof import('./compile');
   const { policy } = compilePolicy(plan);
-  writeCache(file, policy.connection.serialize());
+  writeCache(file, JSON.stringify(plan), policy.connection.serialize());
   return policy;
 }
 

@@ -3,9 +3,9 @@ import { trackedFiles } from '../../world/git';
 import { childOf } from '../../world/listing';
 import type { Answer } from '../query/answer';
 import type { Facts } from '../query/entity';
+import { readNote, writeNote } from '../system/caches';
 import { stampOf } from '../system/files';
 import { shortName, workspaceState } from '../system/folders';
-import { readNote, writeNote } from '../system/notes';
 import { Cursor } from './cursor';
 import type { Disk } from './disk';
 

@@ -2,14 +2,18 @@ import {
   closeSync,
   fchmodSync,
   fsyncSync,
+  futimesSync,
   lstatSync,
   openSync,
+  readdirSync,
   readFileSync,
   renameSync,
   rmSync,
   type Stats,
   writeFileSync,
 } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { codeOf } from './failure';
 
 /** The text of a UTF-8 file, without its byte order mark. Other encodings throw. */
 export function readText(path: string | number): string {
@@ -35,15 +39,35 @@ export interface WriteOptions {
   readonly mode?: number;
   /** False for caches, which can be rebuilt after a power cut and so need not wait for the disk. */
   readonly durable?: boolean;
+  /** The modification time, in seconds. */
+  readonly modified?: number;
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) !== 'ESRCH';
+  }
+}
+
+/** Removes the drafts of writers that were killed. */
+function sweepDrafts(path: string): void {
+  for (const name of readdirSync(dirname(path))) {
+    const [, target, pid] = /^(.*)\.umwelt-(\d+)-\w+\.tmp$/s.exec(name) ?? [];
+    if (target === basename(path) && !isRunning(Number(pid))) rmSync(join(dirname(path), name), { force: true });
+  }
 }
 
 /** Readers see the old contents or the new, whenever the process dies. */
 export function writeAtomically(path: string, contents: string | Uint8Array, options: WriteOptions = {}): void {
-  const draft = `${path}.${process.pid}-${Math.random().toString(36).slice(2, 8)}.tmp`;
+  sweepDrafts(path);
+  const draft = `${path}.umwelt-${process.pid}-${Math.random().toString(36).slice(2, 8)}.tmp`;
   const descriptor = openSync(draft, 'wx', options.mode);
   try {
     if (options.mode !== undefined) fchmodSync(descriptor, options.mode);
     writeFileSync(descriptor, contents);
+    if (options.modified !== undefined) futimesSync(descriptor, options.modified, options.modified);
     if (options.durable ?? true) fsyncSync(descriptor);
     renameSync(draft, path);
   } catch (error) {

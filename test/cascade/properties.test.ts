@@ -15,7 +15,8 @@ const PERMISSIONS = { file: ['visible', 'editable', 'deletable'], exec: ['allow'
 const PROPERTIES = { file: [...PERMISSIONS.file, 'label'], exec: ['allow', 'max-calls'] };
 const workspace = scratchFolder();
 const runs = (numRuns) => ({ seed: 20270102, numRuns: numRuns * Number(process.env.EFFORT ?? 1) });
-const questions = (count) => fc.array(fc.tuple(generate.entity, generate.active), { minLength: count, maxLength: count });
+const questions = (count) =>
+  fc.array(fc.tuple(generate.entity, generate.active), { minLength: count, maxLength: count });
 
 /** The first is the policy; any others are around it. */
 function compiled(...policies) {
@@ -36,11 +37,18 @@ function compiled(...policies) {
 }
 
 function ask(policy, { type, id, words, flags, classes }, context) {
-  return policy.ask(type === 'file' ? { type, id: `/${id}` } : { type, id, facts: { command: words, flags, class: classes } }, context);
+  return policy.ask(
+    type === 'file' ? { type, id: `/${id}` } : { type, id, facts: { command: words, flags, class: classes } },
+    context,
+  );
 }
 
-const shown = (answer, property) => (property === 'label' ? answer.items(property).sort().join() : answer.value(property));
-const levels = (policy, asked) => asked.flatMap(([entity, active]) => PERMISSIONS[entity.type].map((each) => SCALE.indexOf(ask(policy, entity, active).value(each))));
+const shown = (answer, property) =>
+  property === 'label' ? answer.items(property).sort().join() : answer.value(property);
+const levels = (policy, asked) =>
+  asked.flatMap(([entity, active]) =>
+    PERMISSIONS[entity.type].map((each) => SCALE.indexOf(ask(policy, entity, active).value(each))),
+  );
 
 function expectNoWider(after, before, asked) {
   const bounds = levels(before, asked);
@@ -69,17 +77,23 @@ test('SQL agrees with the reference on several policies, several modes and an un
     const policy = compiled(own, around);
     for (const [entity, { principal, mode }] of asked) {
       const modes = [mode, 'review'];
-      const choices = modes.flatMap((each) => ['other', ...generate.MODELS].map((inferencer) => ({ principal, mode: each, inferencer })));
+      const choices = modes.flatMap((each) =>
+        ['other', ...generate.MODELS].map((inferencer) => ({ principal, mode: each, inferencer })),
+      );
       const answer = ask(policy, entity, { principal, mode: modes, inferencer: UNKNOWN });
       const names = PROPERTIES[entity.type];
-      expect(names.map((name) => shown(answer, name))).toEqual(names.map((name) => evaluate([own, around], entity, choices, name).value));
+      expect(names.map((name) => shown(answer, name))).toEqual(
+        names.map((name) => evaluate([own, around], entity, choices, name).value),
+      );
     }
   });
   fc.assert(property, runs(30));
 });
 
 test('the order of rules never changes a permission', () => {
-  const reordered = generate.policy.chain((source) => fc.tuple(fc.constant(source), fc.shuffledSubarray(source.rules, { minLength: source.rules.length })));
+  const reordered = generate.policy.chain((source) =>
+    fc.tuple(fc.constant(source), fc.shuffledSubarray(source.rules, { minLength: source.rules.length })),
+  );
   const property = fc.property(reordered, questions(30), ([source, rules], asked) => {
     expect(levels(compiled({ ...source, rules }), asked)).toEqual(levels(compiled(source), asked));
   });
@@ -88,7 +102,10 @@ test('the order of rules never changes a permission', () => {
 
 test('adding a `false` or a limit never widens', () => {
   const restriction = fc
-    .tuple(generate.rule.filter(({ value }) => SCALE.includes(value)), fc.constantFrom(['rule', 'false'], ['default', 'false'], ['limit', 'false'], ['limit', 'ask']))
+    .tuple(
+      generate.rule.filter(({ value }) => SCALE.includes(value)),
+      fc.constantFrom(['rule', 'false'], ['default', 'false'], ['limit', 'false'], ['limit', 'ask']),
+    )
     .map(([rule, [tier, value]]) => ({ ...rule, tier, value }));
   const property = fc.property(generate.policy, restriction, questions(30), (source, added, asked) => {
     expectNoWider(compiled({ ...source, rules: [...source.rules, added] }), compiled(source), asked);
@@ -112,18 +129,53 @@ test('an empty policy grants nothing', () => {
 });
 
 test('one broken rule anywhere and the policy does not load', () => {
-  const broken = fc.constantFrom({ property: 'visble' }, { value: 'no' }, { value: 'false !important' }, { value: '"' }, { tier: 'defualt' });
+  const broken = fc.constantFrom(
+    { property: 'visble' },
+    { value: 'no' },
+    { value: 'false !important' },
+    { value: '"' },
+    { tier: 'defualt' },
+  );
   const property = fc.property(generate.policy, generate.fileRule, broken, fc.nat(), (source, rule, fault, at) => {
-    const rules = source.rules.toSpliced(at % (source.rules.length + 1), 0, { ...rule, property: 'visible', value: 'false', ...fault });
+    const rules = source.rules.toSpliced(at % (source.rules.length + 1), 0, {
+      ...rule,
+      property: 'visible',
+      value: 'false',
+      ...fault,
+    });
     expect(() => compiled({ ...source, rules })).toThrow(InvalidPolicy);
   });
   fc.assert(property, runs(15));
 });
 
 test('no policy makes a self-protected path editable', () => {
-  const everything = ['file', 'outside'].map((type) => ({ selectors: [{ context: [], chain: [{ type, tests: [] }] }], property: 'editable', value: 'true', tier: 'rule' }));
-  const inside = ['.umwelt/policy.umw', '.umwelt/world.yml', 'policy.umw', '.git/config', '.git/hooks/pre-commit', '.claude/settings.json', '.claude/settings.local.json', '.codex/hooks.json', '.gemini/settings.json', '.github/hooks/a.json'];
-  const outside = [join(process.env.HOME, '.claude/settings.json'), join(process.env.HOME, '.config/umwelt/limits.umw'), '/etc/umwelt/limits.umw', join(__dirname, '../../dist/cli.js'), join(__dirname, '../../vocab/protection.umw'), require.resolve('better-sqlite3'), process.execPath];
+  const everything = ['file', 'outside'].map((type) => ({
+    selectors: [{ context: [], chain: [{ type, tests: [] }] }],
+    property: 'editable',
+    value: 'true',
+    tier: 'rule',
+  }));
+  const inside = [
+    '.umwelt/policy.umw',
+    '.umwelt/world.yml',
+    'policy.umw',
+    '.git/config',
+    '.git/hooks/pre-commit',
+    '.claude/settings.json',
+    '.claude/settings.local.json',
+    '.codex/hooks.json',
+    '.gemini/settings.json',
+    '.github/hooks/a.json',
+  ];
+  const outside = [
+    join(process.env.HOME, '.claude/settings.json'),
+    join(process.env.HOME, '.config/umwelt/limits.umw'),
+    '/etc/umwelt/limits.umw',
+    join(__dirname, '../../dist/cli.js'),
+    join(__dirname, '../../vocab/protection.umw'),
+    require.resolve('better-sqlite3'),
+    process.execPath,
+  ];
   const property = fc.property(generate.policy, generate.active, (source, active) => {
     const disk = Disk.open(compiled({ ...source, rules: [...source.rules, ...everything] }), active);
     expect([...inside, ...outside].filter((path) => disk.judge(path).answer.value('editable') !== 'false')).toEqual([]);

@@ -7,7 +7,13 @@ const AXES = { mode: 'mode', principal: 'principal', inferencer: 'model', subage
 
 export function globMatches(glob, path) {
   const group = /\{([^{}]*)\}/.exec(glob);
-  if (group) return group[1].split(',').some((option) => globMatches(glob.replace(group[0], () => option), path));
+  if (group)
+    return group[1].split(',').some((option) =>
+      globMatches(
+        glob.replace(group[0], () => option),
+        path,
+      ),
+    );
   const name = (pattern, text) => {
     if (pattern === '') return text === '';
     if (pattern[0] === '*') return name(pattern.slice(1), text) || (text !== '' && name(pattern, text.slice(1)));
@@ -45,13 +51,18 @@ function attributeOf(entity, name, world) {
 }
 
 function hasClass(entity, name, world) {
-  const isDeclared = world.entities.some(({ type, id, classes }) => type === entity.type && id === entity.id && classes.includes(name));
-  const isAdded = entity.type === 'file' && world.overrides.some((each) => each.class === name && passes(each.compound, entity, world));
+  const isDeclared = world.entities.some(
+    ({ type, id, classes }) => type === entity.type && id === entity.id && classes.includes(name),
+  );
+  const isAdded =
+    entity.type === 'file' &&
+    world.overrides.some((each) => each.class === name && passes(each.compound, entity, world));
   return isDeclared || isAdded || (entity.classes ?? []).includes(name);
 }
 
 function passesTest(test, entity, world) {
-  if (test.kind === 'id') return entity.id === test.value || (entity.type === 'file' && entity.id.startsWith(`${test.value}/`));
+  if (test.kind === 'id')
+    return entity.id === test.value || (entity.type === 'file' && entity.id.startsWith(`${test.value}/`));
   if (test.kind === 'class') return hasClass(entity, test.name, world);
   if (test.kind === 'attribute') return compare(test, attributeOf(entity, test.name, world));
   if (test.kind === 'glob') return globMatches(test.value, entity.id);
@@ -66,7 +77,8 @@ const namesId = (compound) => compound.tests.some((test) => test.kind === 'id');
 /** One folder passes each test, except that `:not()` leaves out all that lies below. */
 function folderPasses(compound, folder, file, world) {
   return compound.tests.every((test) => {
-    if (test.kind === 'not') return !test.options.some((option) => matchesChain([{ ...option, type: 'dir' }], file, world));
+    if (test.kind === 'not')
+      return !test.options.some((option) => matchesChain([{ ...option, type: 'dir' }], file, world));
     return folder !== '' && passesTest(test, { type: 'dir', id: folder }, world);
   });
 }
@@ -78,15 +90,23 @@ function matchesChain(chain, entity, world) {
     if (holders.length === 0) return true;
     const holder = holders.at(-1);
     const folders = path === '' ? [] : foldersAbove(path).slice(isChild ? -1 : 0);
-    return folders.some((folder) => folderPasses(holder, folder, entity, world) && heldBy(holders.slice(0, -1), folder, holder.isChild));
+    return folders.some(
+      (folder) => folderPasses(holder, folder, entity, world) && heldBy(holders.slice(0, -1), folder, holder.isChild),
+    );
   };
-  if (target.type !== 'dir') return passes(target, entity, world) && heldBy(chain.slice(0, -1), entity.id, target.isChild);
-  const isItself = namesId(target) && folderPasses(target, entity.id, entity, world) && heldBy(chain.slice(0, -1), entity.id, target.isChild);
+  if (target.type !== 'dir')
+    return passes(target, entity, world) && heldBy(chain.slice(0, -1), entity.id, target.isChild);
+  const isItself =
+    namesId(target) &&
+    folderPasses(target, entity.id, entity, world) &&
+    heldBy(chain.slice(0, -1), entity.id, target.isChild);
   return isItself || heldBy(chain, entity.id, false);
 }
 
 function weightOf(compound) {
-  const weights = compound.tests.map((test) => (test.options ? Math.max(...test.options.map(weightOf)) : test.kind === 'id' ? 1e4 : 1e2));
+  const weights = compound.tests.map((test) =>
+    test.options ? Math.max(...test.options.map(weightOf)) : test.kind === 'id' ? 1e4 : 1e2,
+  );
   return weights.reduce((total, weight) => total + weight, compound.type ? 1 : 0);
 }
 
@@ -104,7 +124,9 @@ function rank(property, value) {
 function claimsOn({ rules, world }, entity, active) {
   return rules.flatMap((rule, index) =>
     rule.selectors.flatMap((selector) => {
-      const applies = selector.context.every((compound) => passes(compound, { type: compound.type, id: active[compound.type] ?? 'none' }, world));
+      const applies = selector.context.every((compound) =>
+        passes(compound, { type: compound.type, id: active[compound.type] ?? 'none' }, world),
+      );
       if (!applies || !matchesChain(selector.chain, entity, world)) return [];
       const claim = { ...rule, line: index + 1, specificity: specificityOf(selector) };
       const impliesVisible = rule.property === 'editable' && rule.value !== 'false' && rule.tier !== 'limit';
@@ -115,7 +137,9 @@ function claimsOn({ rules, world }, entity, active) {
 
 function standing(policy, entity, active, property) {
   const claims = claimsOn(policy, entity, active).filter((claim) => claim.property === property);
-  const [rules, defaults, limits] = ['rule', 'default', 'limit'].map((tier) => claims.filter((claim) => claim.tier === tier));
+  const [rules, defaults, limits] = ['rule', 'default', 'limit'].map((tier) =>
+    claims.filter((claim) => claim.tier === tier),
+  );
   const initial = { value: INITIAL[property], line: undefined, specificity: -1 };
   return [...(rules.length > 0 ? rules : defaults.length > 0 ? defaults : [initial]), ...limits];
 }
@@ -124,12 +148,19 @@ function standing(policy, entity, active, property) {
 export function evaluate(policies, entity, choices, property) {
   const each = (visit) => policies.flatMap((policy) => choices.flatMap((active) => visit(policy, active)));
   if (property === 'label') {
-    const claims = each((policy, active) => claimsOn(policy, entity, active)).filter((claim) => claim.property === 'label');
+    const claims = each((policy, active) => claimsOn(policy, entity, active)).filter(
+      (claim) => claim.property === 'label',
+    );
     return { value: [...new Set(claims.map(({ value }) => value))].sort().join() };
   }
   const [best] = each((policy, active) => standing(policy, entity, active, property)).sort(
-    (left, right) => rank(property, left.value) - rank(property, right.value) || right.specificity - left.specificity || right.line - left.line,
+    (left, right) =>
+      rank(property, left.value) - rank(property, right.value) ||
+      right.specificity - left.specificity ||
+      right.line - left.line,
   );
   const cap = CAPS[property] && evaluate(policies, entity, choices, CAPS[property]);
-  return cap && rank(property, cap.value) < rank(property, best.value) ? { value: cap.value } : { value: best.value, line: best.line };
+  return cap && rank(property, cap.value) < rank(property, best.value)
+    ? { value: cap.value }
+    : { value: best.value, line: best.line };
 }

@@ -4,7 +4,10 @@ import { workspaceWith } from '../support/workspace';
 
 const OPEN = 'file { visible: true; }';
 const visible = ({ umwelt }, ...args) => /^visible: (\w+)/m.exec(umwelt(['why', 'a', 'visible', ...args]).stdout)?.[1];
-const stateFiles = ({ home }) => readdirSync(join(home, '.local/state/umwelt'), { recursive: true }).map((name) => join(home, '.local/state/umwelt', String(name)));
+const stateFiles = ({ home }) =>
+  readdirSync(join(home, '.local/state/umwelt'), { recursive: true }).map((name) =>
+    join(home, '.local/state/umwelt', String(name)),
+  );
 
 test('the policy is found above the current folder, and two are an error', () => {
   const { umwelt, root, write, commit } = workspaceWith({ '.umwelt/policy.umw': OPEN, 'src/deep/': '' });
@@ -16,11 +19,17 @@ test('the policy is found above the current folder, and two are an error', () =>
 });
 
 test('without a policy, the error says how to get one', () => {
-  expect(workspaceWith().umwelt(['why', 'a'])).toMatchObject({ status: 2, stderr: expect.stringContaining('umwelt init') });
+  expect(workspaceWith().umwelt(['why', 'a'])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('umwelt init'),
+  });
 });
 
 test('every edit takes effect at once, even one that keeps size and time', () => {
-  const workspace = workspaceWith({ 'policy.umw': '@import "more.umw"; mode#a file { visible: false }', 'more.umw': 'file { visible: true }' });
+  const workspace = workspaceWith({
+    'policy.umw': '@import "more.umw"; mode#a file { visible: false }',
+    'more.umw': 'file { visible: true }',
+  });
   const file = join(workspace.root, 'more.umw');
   expect(visible(workspace)).toBe('true');
   const { atime, mtime } = statSync(file);
@@ -50,11 +59,15 @@ test.each([
   ['emptied', () => Buffer.alloc(0)],
   ['cut short', (bytes) => bytes.subarray(0, bytes.length * 0.7)],
   ['zeroed towards the end', (bytes) => bytes.fill(0, Math.floor(bytes.length * 0.3))],
-  ['changed in one word', (bytes) => Buffer.from(bytes.toString('latin1').replaceAll('visibleask', 'visibleass'), 'latin1')],
+  [
+    'changed in one word',
+    (bytes) => Buffer.from(bytes.toString('latin1').replaceAll('visibleask', 'visibleass'), 'latin1'),
+  ],
 ])('caches that were %s are rebuilt', (_, damage) => {
   const workspace = workspaceWith({ 'policy.umw': 'file { visible: ask }' });
   visible(workspace);
-  for (const path of stateFiles(workspace).filter((each) => statSync(each).isFile())) writeFileSync(path, damage(readFileSync(path)));
+  for (const path of stateFiles(workspace).filter((each) => statSync(each).isFile()))
+    writeFileSync(path, damage(readFileSync(path)));
   expect(visible(workspace)).toBe('ask');
 });
 
@@ -73,5 +86,8 @@ test('`check` prints every error with a code frame, or as JSON', () => {
   help: did you mean \`visible\`?`),
   });
   const { diagnostics } = JSON.parse(umwelt(['check', 'my policy é.umw', '--format', 'json']).stdout);
-  expect(diagnostics).toMatchObject([{ code: 'unknown-property', severity: 'error', line: 2, column: 2 }, { code: 'unknown-type', line: 4 }]);
+  expect(diagnostics).toMatchObject([
+    { code: 'unknown-property', severity: 'error', line: 2, column: 2 },
+    { code: 'unknown-type', line: 4 },
+  ]);
 });

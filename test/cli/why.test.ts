@@ -10,7 +10,12 @@ file[name=".env"] { visible: false; justification: "keys live here"; }
 use[of="network#api.example.com"] { allow: true; }
 resource { memory: 2GB; }`;
 
-const { umwelt, root } = workspaceWith({ 'policy.umw': POLICY, 'src/auth.py': '', '.env': { link: 'conf/dev' }, 'conf/dev': '' });
+const { umwelt, root } = workspaceWith({
+  'policy.umw': POLICY,
+  'src/auth.py': '',
+  '.env': { link: 'conf/dev' },
+  'conf/dev': '',
+});
 const json = (...args) => JSON.parse(umwelt(['why', ...args, '--format', 'json']).stdout);
 
 test('a grant is proved by its rule and facts, beside the default that it displaces and the rules of other contexts', () => {
@@ -19,7 +24,12 @@ test('a grant is proved by its rule and facts, beside the default that it displa
   expect(properties.editable).toMatchObject({
     value: 'true',
     proof: {
-      winner: { file: 'policy.umw', line: 3, specificity: [2, 1, 1, 2], facts: ['mode#implement is active', 'path starts with "src/"'] },
+      winner: {
+        file: 'policy.umw',
+        line: 3,
+        specificity: [2, 1, 1, 2],
+        facts: ['mode#implement is active', 'path starts with "src/"'],
+      },
       displaced: [{ tier: 'initial' }, { tier: 'default', value: 'ask', line: 6 }],
       otherContexts: [{ line: 4, needs: 'mode#review' }],
       toChange: [],
@@ -48,7 +58,9 @@ editable: false
 });
 
 test('a denial names the context that would lift it', () => {
-  expect(json('src/auth.py').properties.editable.proof.toChange).toEqual([expect.stringContaining('make mode#implement active')]);
+  expect(json('src/auth.py').properties.editable.proof.toChange).toEqual([
+    expect.stringContaining('make mode#implement active'),
+  ]);
 });
 
 test('a cap and a link show in the proof', () => {
@@ -58,7 +70,9 @@ test('a cap and a link show in the proof', () => {
 });
 
 test('a plain path starts from the current folder', () => {
-  expect(JSON.parse(umwelt(['why', '../src/./auth.py', '--format', 'json'], { cwd: `${root}/src` }).stdout).entity).toBe('file#/src/auth.py');
+  expect(
+    JSON.parse(umwelt(['why', '../src/./auth.py', '--format', 'json'], { cwd: `${root}/src` }).stdout).entity,
+  ).toBe('file#/src/auth.py');
 });
 
 test.each([
@@ -81,7 +95,9 @@ test.each([
 });
 
 test('a binding shows in the proof', () => {
-  expect(json('network#api.example.com').properties.allow.proof.winner.facts).toContain('bound by use[of="network#api.example.com"]');
+  expect(json('network#api.example.com').properties.allow.proof.winner.facts).toContain(
+    'bound by use[of="network#api.example.com"]',
+  );
 });
 
 test('a tracked hidden file is named as the reason that `.git` is hidden', () => {

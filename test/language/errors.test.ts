@@ -1,7 +1,7 @@
 import fc from 'fast-check';
-import { Failure } from '../../src/system/failure';
 import { compilePolicy } from '../../src/load/compile';
 import { planOf } from '../../src/load/load';
+import { Failure } from '../../src/system/failure';
 import { errorsOf, policyOf } from '../support/policy';
 import { scratchFolder } from '../support/scratch';
 
@@ -79,17 +79,43 @@ test.each([
   const [before, inside] = marked.split(/[«»]/);
   const [[line, column], [endLine, endColumn]] = [position(before), position(before + inside)];
   const [first] = errorsOf(marked.replace(/[«»]/g, ''));
-  expect(first).toMatchObject({ code, file: 'policy.umw', line, column, endLine, endColumn, help: expect.stringContaining(help) });
+  expect(first).toMatchObject({
+    code,
+    file: 'policy.umw',
+    line,
+    column,
+    endLine,
+    endColumn,
+    help: expect.stringContaining(help),
+  });
 });
 
-test.each(['file,,dir { visible: true }', 'file, { visible: true }', 'file { visible: true', 'file { visible: true editable: true }', 'file { visible }', 'file { visible: }', 'file + file { visible: true }', 'file#/a/[id]/b { visible: true }', 'file::before { visible: true }', '{ visible: true }', 'file { --x: { a: b } }'])('%j is refused', (text) => {
+test.each([
+  'file,,dir { visible: true }',
+  'file, { visible: true }',
+  'file { visible: true',
+  'file { visible: true editable: true }',
+  'file { visible }',
+  'file { visible: }',
+  'file + file { visible: true }',
+  'file#/a/[id]/b { visible: true }',
+  'file::before { visible: true }',
+  '{ visible: true }',
+  'file { --x: { a: b } }',
+])('%j is refused', (text) => {
   expect(errorsOf(text)).not.toEqual([]);
 });
 
 test('all errors come in one run, from every file', () => {
   const tree = { 'more.umw': 'exec { alow: true }', 'world.yml': 'modse: [a]' };
   const errors = errorsOf('@import "more.umw";\nfiel { visible: true }\nfile { visible: yes; editable: no }', tree);
-  expect(errors.map(({ file, line }) => `${file}:${line}`)).toEqual(['more.umw:1', 'policy.umw:2', 'policy.umw:3', 'policy.umw:3', 'world.yml:1']);
+  expect(errors.map(({ file, line }) => `${file}:${line}`)).toEqual([
+    'more.umw:1',
+    'policy.umw:2',
+    'policy.umw:3',
+    'policy.umw:3',
+    'world.yml:1',
+  ]);
 });
 
 test('a cycle of imports is shown whole', () => {
@@ -102,13 +128,23 @@ test('a source map comment reads no file', () => {
 });
 
 describe('input past a limit is refused', () => {
-  const chain = Object.fromEntries(Array.from({ length: 30 }, (_, n) => [`${n}.umw`, n < 29 ? `@import "${n + 1}.umw";` : '']));
+  const chain = Object.fromEntries(
+    Array.from({ length: 30 }, (_, n) => [`${n}.umw`, n < 29 ? `@import "${n + 1}.umw";` : '']),
+  );
   test.each([
     ['nested blocks', 'file{'.repeat(100_000), 'nesting is deeper than 32'],
     ['nested lists', `file${':not('.repeat(100_000)}`, 'nesting is deeper than 32'],
-    ['nested selector lists', `${'mode#a,mode#b,mode#c,mode#d{'.repeat(20)}file{visible:true}${'}'.repeat(20)}`, 'more than 1024'],
+    [
+      'nested selector lists',
+      `${'mode#a,mode#b,mode#c,mode#d{'.repeat(20)}file{visible:true}${'}'.repeat(20)}`,
+      'more than 1024',
+    ],
     ['braces', `file:glob("${'{a,b}'.repeat(50)}") { visible: true }`, 'more than 1024'],
-    ['negations', `file:not(${Array.from({ length: 30 }, (_, n) => `[name^=a${n}]:not([name$=b${n}])`)}) { visible: true }`, 'more than 1024'],
+    [
+      'negations',
+      `file:not(${Array.from({ length: 30 }, (_, n) => `[name^=a${n}]:not([name$=b${n}])`)}) { visible: true }`,
+      'more than 1024',
+    ],
     ['a long string', `file[name="${'a'.repeat(1_000_000)}"] { visible: true }`, 'longer than 4096'],
     ['a long id', `file#${'a'.repeat(1_000_000)} { visible: true }`, 'longer than 4096'],
     ['a long selector', `file${'[name]'.repeat(100_000)} { visible: true }`, 'longer than'],
@@ -123,7 +159,10 @@ describe('input past a limit is refused', () => {
 });
 
 test('UTF-16 and Latin-1 are named as the cause', () => {
-  for (const bytes of [Buffer.from('\ufefffile { visible: true }', 'utf16le'), Buffer.from('file#/é { visible: false }', 'latin1')]) {
+  for (const bytes of [
+    Buffer.from('\ufefffile { visible: true }', 'utf16le'),
+    Buffer.from('file#/é { visible: false }', 'latin1'),
+  ]) {
     expect(() => policyOf(bytes)).toThrow('is not UTF-8');
   }
 });
@@ -136,10 +175,23 @@ describe('damaged input loads or is refused with a reason', () => {
     mode#a { dir[name^="s" i] > file:not(#/a.py, :glob("**/{a,b}?")) { editable: ask; &.x { label: a, b } } } // c
     use[of="network#a.example:80"], exec:command("git *") { allow: true } tool#Bash { deny-pattern: "rm *" }
     @default { resource { memory: 2GB } } @facts { exec#a { classes: b; c: d } }`;
-  const world = 'modes: [a, {id: b, parent: a}]\nprincipal: &p {id: x, attributes: {t: 1}}\noverrides:\n  "file#/a": {classes: [x]}\ndiscover:\n  - {root: a, include: ["*.py"]}\n';
-  const piece = fc.constantFrom(...'{}()[]:;,#.&>*"\'\\/@!=-| \n\t\0é', '', 'file', ':not(', '/*', 'constructor', '__proto__', '*p', '- ');
+  const world =
+    'modes: [a, {id: b, parent: a}]\nprincipal: &p {id: x, attributes: {t: 1}}\noverrides:\n  "file#/a": {classes: [x]}\ndiscover:\n  - {root: a, include: ["*.py"]}\n';
+  const piece = fc.constantFrom(
+    ...'{}()[]:;,#.&>*"\'\\/@!=-| \n\t\0é',
+    '',
+    'file',
+    ':not(',
+    '/*',
+    'constructor',
+    '__proto__',
+    '*p',
+    '- ',
+  );
   const damaged = (text) =>
-    fc.array(fc.tuple(fc.nat(text.length), fc.nat(6), piece), { minLength: 1, maxLength: 3 }).map((edits) => edits.reduce((each, [at, cut, added]) => each.slice(0, at) + added + each.slice(at + cut), text));
+    fc
+      .array(fc.tuple(fc.nat(text.length), fc.nat(6), piece), { minLength: 1, maxLength: 3 })
+      .map((edits) => edits.reduce((each, [at, cut, added]) => each.slice(0, at) + added + each.slice(at + cut), text));
 
   test.each([
     ['policy', fc.tuple(damaged(policy), fc.constant(world))],
@@ -147,7 +199,10 @@ describe('damaged input loads or is refused with a reason', () => {
   ])('%s', (_, texts) => {
     const property = fc.property(texts, ([policyText, worldText]) => {
       try {
-        compilePolicy(plan, (path) => ({ [plan.location.policy]: policyText, [plan.location.world]: worldText })[path]).policy.close();
+        compilePolicy(
+          plan,
+          (path) => ({ [plan.location.policy]: policyText, [plan.location.world]: worldText })[path],
+        ).policy.close();
       } catch (error) {
         expect(error).toBeInstanceOf(Failure);
       }

@@ -33,11 +33,19 @@ test.each([
   ['network#127.0.0.1:5432', ['network#localhost:5432', 'network#[::1]:5432'], ['network#localhost:1']],
   ['network[host$=".Bücher.example"]', ['network#a.xn--bcher-kva.example'], ['network#xbücher.example']],
   ['network', ['network#localhost:1', 'network#169.254.0.1'], []],
-  ['network[port=443], network:not(#a.example)', ['network#b.example:443'], ['network#localhost:443', 'network#169.254.0.1:443']],
+  [
+    'network[port=443], network:not(#a.example)',
+    ['network#b.example:443'],
+    ['network#localhost:443', 'network#169.254.0.1:443'],
+  ],
   ['network:is(#localhost, [host$=".example"])', ['network#localhost:1', 'network#a.example'], ['network#169.254.0.1']],
   ['env[name^="AWS_"]', ['env#AWS_REGION'], ['env#aws_region']],
   ['exec#"python3.11", exec#git.read-only', ['exec#python3.11', 'exec#"git".read-only'], ['exec#python3', 'exec#git']],
-  ['exec:command("git push *")[flags~="force"]', ['exec#git:command("git push a")[flags=all][flags=force]'], ['exec#git:command("git push")[flags=force-with-lease]']],
+  [
+    'exec:command("git push *")[flags~="force"]',
+    ['exec#git:command("git push a")[flags=all][flags=force]'],
+    ['exec#git:command("git push")[flags=force-with-lease]'],
+  ],
   ['tool.builtin', ['tool#Bash'], ['tool#mcp__a__Read', 'tool#Novel']],
   ['tool.mcp[server=github]', ['tool#mcp__github__get_issue'], ['tool#mcp__github2__get', 'tool#mcp__a__github']],
 ])('%s', (selector, matched, others) => {
@@ -62,11 +70,26 @@ test.each([
   ['resource { memory: 2GB } resource { memory: 1500mb }', 'resource', 'memory', '1500mb'],
   ['resource { wall-time: 90s } @limit { resource { wall-time: 1m } }', 'resource', 'wall-time', '1m'],
   ['', 'resource', 'memory', null],
-  ['file { label: a } @default { file { label: b a } } @limit { file { label: c } }', 'file#/a', 'label', '["a","b","c"]'],
+  [
+    'file { label: a } @default { file { label: b a } } @limit { file { label: c } }',
+    'file#/a',
+    'label',
+    '["a","b","c"]',
+  ],
   ['hook[event="after-change"] { run: "b, c", "a" }', 'hook#after-change', 'run', '["b, c","a"]'],
   ['network { allow: true; deny: "*" }', 'network#a.example', 'allow', 'false'],
-  ['tool#Bash { allow-pattern: "git *", "ls"; deny-pattern: "git push *" }', 'exec#git:command("git log")', 'allow', 'true'],
-  ['tool#Bash { allow-pattern: "git *", "ls"; deny-pattern: "git push *" }', 'exec#git:command("git push")', 'allow', 'false'],
+  [
+    'tool#Bash { allow-pattern: "git *", "ls"; deny-pattern: "git push *" }',
+    'exec#git:command("git log")',
+    'allow',
+    'true',
+  ],
+  [
+    'tool#Bash { allow-pattern: "git *", "ls"; deny-pattern: "git push *" }',
+    'exec#git:command("git push")',
+    'allow',
+    'false',
+  ],
   ['dir#/src { editable: true; > file { &[name=a] { editable: false } } }', 'file#/src/a', 'editable', 'false'],
   ['dir#/src { editable: true; > file { &[name=a] { editable: false } } }', 'file#/src/b/a', 'editable', 'true'],
   ['file { visible: true; mode:not(#x) & { @limit { visible: ask } } }', 'file#/a', 'visible', 'ask'],
@@ -78,17 +101,36 @@ test.each([
 
 test('units are binary sizes and milliseconds', () => {
   const answer = answerOf(policyOf('resource { memory: 1.5GB; cpu-time: 2m; max-fds: 64 }'), 'resource');
-  expect(['memory', 'cpu-time', 'max-fds', 'tmpfs'].map((each) => answer.amount(each))).toEqual([1.5 * 2 ** 30, 120_000, 64, undefined]);
+  expect(['memory', 'cpu-time', 'max-fds', 'tmpfs'].map((each) => answer.amount(each))).toEqual([
+    1.5 * 2 ** 30,
+    120_000,
+    64,
+    undefined,
+  ]);
 });
 
 describe('context', () => {
-  const active = ['principal#ana', 'inferencer#big', 'subagent#scout', 'mode#fix', 'harness#codex', 'tool#Bash', 'exec#npm', 'world#ci'];
+  const active = [
+    'principal#ana',
+    'inferencer#big',
+    'subagent#scout',
+    'mode#fix',
+    'harness#codex',
+    'tool#Bash',
+    'exec#npm',
+    'world#ci',
+  ];
 
   test('a rule on all seven axes needs every one', () => {
     const policy = policyOf(`${ALL} file { label: a } ${active.join(' ')} call:after(a) file { visible: false }`);
     const all = [...active, 'call:after(a)'];
-    expect(answerOf(policy, 'file#/a', all.join(' ')).winner('visible')).toMatchObject({ value: 'false', tier: 'limit', rule: { specificity: [7, 8, 1, 10] } });
-    for (const left of all) expect(answerOf(policy, 'file#/a', all.filter((each) => each !== left).join(' ')).value('visible')).toBe('true');
+    expect(answerOf(policy, 'file#/a', all.join(' ')).winner('visible')).toMatchObject({
+      value: 'false',
+      tier: 'limit',
+      rule: { specificity: [7, 8, 1, 10] },
+    });
+    for (const left of all)
+      expect(answerOf(policy, 'file#/a', all.filter((each) => each !== left).join(' ')).value('visible')).toBe('true');
   });
 
   test('an unknown value is the meet over all that it could be', () => {
@@ -96,30 +138,49 @@ describe('context', () => {
     expect(ask(`${ALL} exec:not(:command("npm run dev")) file { visible: false }`)).toBe('false');
     expect(ask('exec#npm file { visible: true }')).toBe('false');
     expect(ask('exec.install file { visible: ask } exec:not(.install) file { visible: true }')).toBe('ask');
-    expect(ask(`${ALL} ${Array.from({ length: 20 }, (_, n) => `exec:command("a${n} *") file { visible: ask }`).join('')}`)).toBe('ask');
+    expect(
+      ask(`${ALL} ${Array.from({ length: 20 }, (_, n) => `exec:command("a${n} *") file { visible: ask }`).join('')}`),
+    ).toBe('ask');
   });
 
   test('a mode or world that nothing knows cannot be chosen', () => {
     const policy = policyOf('mode#implement file { editable: true }');
-    expect(() => answerOf(policy, 'file#/a', 'mode#implment')).toThrow('nothing declares or mentions the mode `implment`');
+    expect(() => answerOf(policy, 'file#/a', 'mode#implment')).toThrow(
+      'nothing declares or mentions the mode `implment`',
+    );
     expect(() => answerOf(policy, 'file#/a', 'world#ci')).toThrow('the world `ci`');
     expect(() => answerOf(policy, 'file#/a', 'network#a.example')).toThrow('cannot be context');
   });
 });
 
 test('an import joins the cascade, once, and a justification comes from the nearest place', () => {
-  const tree = { 'lib/a.umw': '@import "b.umw"; @justification "a"; file#/a { visible: false }', 'lib/b.umw': '@default { file { visible: false } }' };
-  const policy = policyOf('@import "lib/a.umw"; @import "lib/b.umw"; @justification "root"; dir#/c { justification: "c"; file { visible: ask } }', tree);
-  expect(['/a', '/b', '/c/d'].map((id) => policy.ask({ type: 'file', id }).winner('visible').justification)).toEqual(['a', 'root', 'c']);
+  const tree = {
+    'lib/a.umw': '@import "b.umw"; @justification "a"; file#/a { visible: false }',
+    'lib/b.umw': '@default { file { visible: false } }',
+  };
+  const policy = policyOf(
+    '@import "lib/a.umw"; @import "lib/b.umw"; @justification "root"; dir#/c { justification: "c"; file { visible: ask } }',
+    tree,
+  );
+  expect(['/a', '/b', '/c/d'].map((id) => policy.ask({ type: 'file', id }).winner('visible').justification)).toEqual([
+    'a',
+    'root',
+    'c',
+  ]);
   expect(answerOf(policy, 'file#/b').standing('visible')).toHaveLength(1);
 });
 
 test('an `outside` restriction holds inside the workspace, but a grant does not', () => {
   const workspace = writeTree(join(process.env.HOME, 'project'), {
-    'policy.umw': 'dir#/src { editable: true } outside#~ { editable: true } outside#~/project/src/a { editable: false } outside#/var { visible: ask }',
+    'policy.umw':
+      'dir#/src { editable: true } outside#~ { editable: true } outside#~/project/src/a { editable: false } outside#/var { visible: ask }',
   });
   const policy = policyOf('', {}, { workspace });
-  expect(['/src/a', '/src/b', '/c'].map((id) => policy.ask({ type: 'file', id }).value('editable'))).toEqual(['false', 'true', 'false']);
+  expect(['/src/a', '/src/b', '/c'].map((id) => policy.ask({ type: 'file', id }).value('editable'))).toEqual([
+    'false',
+    'true',
+    'false',
+  ]);
 });
 
 describe("the machine's limits", () => {

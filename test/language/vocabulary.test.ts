@@ -48,12 +48,17 @@ test.each([
 });
 
 test('its mistakes are caught like any others', () => {
-  const errors = errorsOf(`${HOSPITAL} bed { visits: famly } bde { nurses: 1 } @limit { bed { visits: open; colour: "red" } }`);
+  const errors = errorsOf(
+    `${HOSPITAL} bed { visits: famly } bde { nurses: 1 } @limit { bed { visits: open; colour: "red" } }`,
+  );
   expect(errors.map(({ code }) => code)).toEqual(['invalid-value', 'unknown-type', 'grant-in-limit', 'grant-in-limit']);
 });
 
 test('the parser and the cascade name no built-in type', () => {
-  const types = /(?:type|name|subject) === '(?:file|dir|outside|network|env|exec|tool|resource|hook|mode|call|principal)'/;
-  const sources = ['src/language', 'src/cascade'].flatMap((folder) => readdirSync(join(PROJECT, folder)).map((file) => join(PROJECT, folder, file)));
+  const types =
+    /(?:type|name|subject) === '(?:file|dir|outside|network|env|exec|tool|resource|hook|mode|call|principal)'/;
+  const sources = ['src/language', 'src/cascade'].flatMap((folder) =>
+    readdirSync(join(PROJECT, folder)).map((file) => join(PROJECT, folder, file)),
+  );
   expect(sources.filter((file) => types.test(readFileSync(file, 'utf8')))).toEqual([]);
 });

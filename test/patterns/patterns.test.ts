@@ -26,16 +26,23 @@ test('every reading of a pattern agrees with the regular expression that it is',
     const sql = toSqlGlob(source);
     if (sql.isExact || expected) expect(glob.get(subject, sql.glob)).toBe(Number(expected));
     if (expected) expect(tokensOf(subject)).toEqual(expect.arrayContaining(requiredTokens(source)));
-    expect(intersect(source, other).some((both) => matches(both, subject))).toBe(expected && asRegExp(other).test(subject));
+    expect(intersect(source, other).some((both) => matches(both, subject))).toBe(
+      expected && asRegExp(other).test(subject),
+    );
   });
   fc.assert(property, SEEDED);
 });
 
 test('globs agree with the reference', () => {
-  const path = (names) => fc.array(fc.constantFrom(...names), { minLength: 1, maxLength: 4 }).map((each) => each.join('/'));
-  const property = fc.property(path(['**', '*', 'a*', '?', '[id]', '(x)', '{a,.b/*}']), path(['a', '.b', 'a\n', '[id]', '(x)', 'i']), (glob, subject) => {
-    expect(globPatterns(glob).some((each) => matches(each, `/${subject}`))).toBe(globMatches(glob, subject));
-  });
+  const path = (names) =>
+    fc.array(fc.constantFrom(...names), { minLength: 1, maxLength: 4 }).map((each) => each.join('/'));
+  const property = fc.property(
+    path(['**', '*', 'a*', '?', '[id]', '(x)', '{a,.b/*}']),
+    path(['a', '.b', 'a\n', '[id]', '(x)', 'i']),
+    (glob, subject) => {
+      expect(globPatterns(glob).some((each) => matches(each, `/${subject}`))).toBe(globMatches(glob, subject));
+    },
+  );
   fc.assert(property, SEEDED);
 });
 
@@ -85,15 +92,31 @@ test('a search below a folder leaves out the entries that are spelled out', () =
   const sources = ['/src/a\\.lock', '/src/gen/.*', '/src/.*/b\\.lock'];
   const folder = new Automaton(sources).start.after('/src/');
   expect(namedEntries(folder).sort()).toEqual(['a.lock', 'gen']);
-  const { found } = searchBelow(folder, (path) => sources.some((each) => matches(each, `/src/${path}`))) as { found: string };
+  const { found } = searchBelow(folder, (path) => sources.some((each) => matches(each, `/src/${path}`))) as {
+    found: string;
+  };
   expect(found).toMatch(/^[^/]+\/b\.lock$/);
-  expect(searchBelow(new Automaton(sources.slice(0, 2)).start.after('/src/'), (path) => sources.slice(0, 2).some((each) => matches(each, `/src/${path}`)))).toBe('none');
+  expect(
+    searchBelow(new Automaton(sources.slice(0, 2)).start.after('/src/'), (path) =>
+      sources.slice(0, 2).some((each) => matches(each, `/src/${path}`)),
+    ),
+  ).toBe('none');
 });
 
 test.each([
   ['API.Example.com.', 'api.example.com'],
   ['bücher.example', 'xn--bcher-kva.example'],
-  ...['127.0.0.2', '127.1', '2130706433', '0x7f000001', '::1', '[::ffff:127.0.0.1]', '0.0.0.0', 'a.localhost', 'LOCALHOST.'].map((each) => [each, 'localhost']),
+  ...[
+    '127.0.0.2',
+    '127.1',
+    '2130706433',
+    '0x7f000001',
+    '::1',
+    '[::ffff:127.0.0.1]',
+    '0.0.0.0',
+    'a.localhost',
+    'LOCALHOST.',
+  ].map((each) => [each, 'localhost']),
   ['[::ffff:192.0.2.1]', '192.0.2.1'],
   ['a.example@b.example', undefined],
   ['a.example/b', undefined],

@@ -16,12 +16,25 @@ const values = (disk, property, ...paths) => paths.map((path) => disk.judge(path
 const open = (workspace, options = {}) => Disk.open(loadPolicy({ workspace }), {}, options);
 
 describe('a path is judged by where it leads', () => {
-  const tree = { '.env': '', 'secrets/a': '', 'src/a': '', 'src/to-env': { link: '../.env' }, deep: { link: 'secrets/x' }, 'secrets/x/': '', out: { link: '/etc' }, dangling: { link: 'secrets/new' }, loop: { link: 'loop' } };
+  const tree = {
+    '.env': '',
+    'secrets/a': '',
+    'src/a': '',
+    'src/to-env': { link: '../.env' },
+    deep: { link: 'secrets/x' },
+    'secrets/x/': '',
+    out: { link: '/etc' },
+    dangling: { link: 'secrets/new' },
+    loop: { link: 'loop' },
+  };
   const disk = Disk.open(policyOf(HIDING, tree));
 
-  test.each(['src/../.env', 'src/to-env', 'deep/../a', 'dangling', 'out/shadow', '../elsewhere'])('%s is hidden', (path) => {
-    expect(values(disk, 'visible', path)).toEqual(['false']);
-  });
+  test.each(['src/../.env', 'src/to-env', 'deep/../a', 'dangling', 'out/shadow', '../elsewhere'])(
+    '%s is hidden',
+    (path) => {
+      expect(values(disk, 'visible', path)).toEqual(['false']);
+    },
+  );
 
   test('a link can be removed without touching its target', () => {
     expect(disk.judge('src/to-env', false).answer.value('deletable')).toBe('true');
@@ -38,7 +51,11 @@ describe("a restriction on a link's name holds for its target", () => {
     [{ secrets: { link: 'vault' }, 'vault/a': '' }, 'vault/a', 'visible'],
     [{ 'secrets/a': { link: '../b' }, b: { link: 'c' } }, 'c', 'visible'],
     [{ '.claude': { link: 'dot/claude' }, 'dot/claude/': '' }, 'dot/claude/settings.json', 'editable'],
-    [{ '.git/hooks': { link: '../hooks' }, 'hooks/pre-commit': { link: '../scripts/check' } }, 'scripts/check', 'editable'],
+    [
+      { '.git/hooks': { link: '../hooks' }, 'hooks/pre-commit': { link: '../scripts/check' } },
+      'scripts/check',
+      'editable',
+    ],
   ])('%j', (tree, target, property) => {
     const disk = Disk.open(policyOf(HIDING, tree));
     expect(values(disk, property, target, 'dot/claude/other')).toEqual(['false', 'true']);
@@ -46,19 +63,24 @@ describe("a restriction on a link's name holds for its target", () => {
   });
 
   test('but a grant does not', () => {
-    const disk = Disk.open(policyOf('file { visible: true } dir#/src { editable: true }', { 'src/link': { link: '../a' } }));
+    const disk = Disk.open(
+      policyOf('file { visible: true } dir#/src { editable: true }', { 'src/link': { link: '../a' } }),
+    );
     expect(values(disk, 'editable', 'src/link', 'a')).toEqual(['false', 'false']);
   });
 
   test("and the system's files stay visible", () => {
-    expect(values(Disk.open(policyOf(HIDING, { 'secrets/sh': { link: '/usr/bin/env' } })), 'visible', '/usr/bin/env')).toEqual(['true']);
+    expect(
+      values(Disk.open(policyOf(HIDING, { 'secrets/sh': { link: '/usr/bin/env' } })), 'visible', '/usr/bin/env'),
+    ).toEqual(['true']);
   });
 
   test('a quick look notices a link made since the last one', () => {
     const { workspace } = policyOf(HIDING, { 'a/b': '', 'a/c': '' });
     expect(values(open(workspace, { quick: true }), 'visible', 'a/b')).toEqual(['true']);
     writeTree(workspace, { 'a/.env': { link: 'b' }, 'new/deep/.env': { link: '../../a/c' } });
-    for (const _ of ['changed', 'unchanged']) expect(values(open(workspace, { quick: true }), 'visible', 'a/b', 'a/c')).toEqual(['false', 'false']);
+    for (const _ of ['changed', 'unchanged'])
+      expect(values(open(workspace, { quick: true }), 'visible', 'a/b', 'a/c')).toEqual(['false', 'false']);
   });
 });
 
@@ -66,7 +88,11 @@ describe('an `outside` grant', () => {
   test("follows the user's links, and notices when they change", () => {
     const top = writeTree(scratchFolder(), { 'real/': '', cache: { link: 'real' } });
     const { workspace } = policyOf(`outside#${top}/cache, outside#${top}/later { editable: true }`);
-    expect(values(open(workspace), 'editable', `${top}/cache/a`, `${top}/real/a`, `${top}/other/a`)).toEqual(['true', 'true', 'false']);
+    expect(values(open(workspace), 'editable', `${top}/cache/a`, `${top}/real/a`, `${top}/other/a`)).toEqual([
+      'true',
+      'true',
+      'false',
+    ]);
     symlinkSync('other', join(top, 'later'));
     expect(values(open(workspace), 'editable', `${top}/other/a`)).toEqual(['true']);
   });
@@ -103,8 +129,23 @@ describe('git', () => {
     const { root, top, commit, git } = workspaceWith({ 'policy.umw': OPEN });
     commit('policy.umw');
     git('worktree', 'add', '../linked');
-    const paths = ['objects/a', 'worktrees/linked/index', 'hooks/a', 'config', 'worktrees/linked/commondir', '../a'].map((each) => join(root, '.git', each));
-    expect(values(open(join(top, 'linked')), 'editable', ...paths, '.git')).toEqual(['true', 'true', 'false', 'false', 'false', 'false', 'false']);
+    const paths = [
+      'objects/a',
+      'worktrees/linked/index',
+      'hooks/a',
+      'config',
+      'worktrees/linked/commondir',
+      '../a',
+    ].map((each) => join(root, '.git', each));
+    expect(values(open(join(top, 'linked')), 'editable', ...paths, '.git')).toEqual([
+      'true',
+      'true',
+      'false',
+      'false',
+      'false',
+      'false',
+      'false',
+    ]);
   });
 
   test('a planted `commondir` makes no other folder part of `.git`', () => {
@@ -118,17 +159,23 @@ describe('git', () => {
     const { root, commit, git } = workspaceWith({ 'policy.umw': HIDING });
     commit('policy.umw');
     git('worktree', 'add', 'trees/a');
-    expect(values(open(root), 'editable', 'trees/a/secrets/x', 'trees/a/.git', 'trees/a/src/x', 'trees/b/secrets/x')).toEqual(['false', 'false', 'true', 'true']);
+    expect(
+      values(open(root), 'editable', 'trees/a/secrets/x', 'trees/a/.git', 'trees/a/src/x', 'trees/b/secrets/x'),
+    ).toEqual(['false', 'false', 'true', 'true']);
   });
 });
 
 test('a folder can be made where some path below it is editable', () => {
   const disk = Disk.open(policyOf('file#/a/b/c, file:glob("d/**/*.py") { editable: true } dir#/e { editable: ask }'));
-  expect(['a', 'a/b', 'a/x', 'd/x/y', 'e/f', 'g'].map((path) => disk.answerForNewFolder(path).value('editable'))).toEqual(['true', 'true', 'false', 'true', 'ask', 'false']);
+  expect(
+    ['a', 'a/b', 'a/x', 'd/x/y', 'e/f', 'g'].map((path) => disk.answerForNewFolder(path).value('editable')),
+  ).toEqual(['true', 'true', 'false', 'true', 'ask', 'false']);
 });
 
 test('a survey lists only the folders in which an answer can change', () => {
-  const disk = Disk.open(policyOf('file { visible: true } dir#/src/a { editable: true }', { 'src/a/b/c': '', 'lib/x/y': '' }));
+  const disk = Disk.open(
+    policyOf('file { visible: true } dir#/src/a { editable: true }', { 'src/a/b/c': '', 'lib/x/y': '' }),
+  );
   const list = jest.spyOn(disk, 'list');
   const region = disk.survey(disk.names.workspace, { valueOf: (answer) => answer.allows('editable') });
   expect([...placesWhere(region, Boolean)].map(({ path }) => relative(disk.names.workspace, path))).toEqual(['src/a']);
@@ -147,13 +194,22 @@ test('a survey and the search for new paths agree with judging each path', () =>
   };
   const future = fc.array(generate.filePath, { minLength: 30, maxLength: 30 });
   const property = fc.property(generate.policy, fc.boolean(), future, ({ rules, world }, isOpen, paths) => {
-    writeTree(workspace, { 'policy.umw': generate.policyText(rules) + (isOpen ? OPEN : ''), 'world.yml': generate.worldText(world) });
+    writeTree(workspace, {
+      'policy.umw': generate.policyText(rules) + (isOpen ? OPEN : ''),
+      'world.yml': generate.worldText(world),
+    });
     const disk = open(workspace);
     const root = disk.survey(workspace, { valueOf: access });
-    expect(files.map((file) => lookUp(root, join(workspace, file)).value)).toEqual(files.map((file) => access(disk.judge(file).answer)));
+    expect(files.map((file) => lookUp(root, join(workspace, file)).value)).toEqual(
+      files.map((file) => access(disk.judge(file).answer)),
+    );
     for (const folder of ['a', 'B/ab'].map((each) => join(workspace, each))) {
-      const spelled = disk.survey(folder, { valueOf: access }).children.filter((child) => child.kind !== 'folder' || child.isNamed);
-      const others = paths.map((path) => join(folder, path)).filter((path) => !spelled.some((each) => `${path}/`.startsWith(`${each.path}/`)));
+      const spelled = disk
+        .survey(folder, { valueOf: access })
+        .children.filter((child) => child.kind !== 'folder' || child.isNamed);
+      const others = paths
+        .map((path) => join(folder, path))
+        .filter((path) => !spelled.some((each) => `${path}/`.startsWith(`${each.path}/`)));
       const answers = others.map((path) => disk.answerAt(path, false));
       if (!answers.every(isCreatable)) expect(disk.newcomer(folder, 'forbidden')).toBeDefined();
     }

@@ -1,7 +1,9 @@
 import { answerOf, errorsOf, policyOf } from '../support/policy';
 
 const isEditable = (selector, world, more = {}, entity = 'file#/a', context = '') =>
-  answerOf(policyOf(`${selector} { editable: true }`, { 'world.yml': world, ...more }), entity, context).allows('editable');
+  answerOf(policyOf(`${selector} { editable: true }`, { 'world.yml': world, ...more }), entity, context).allows(
+    'editable',
+  );
 
 test.each([
   ['mode#a file', 'mode: a', true],
@@ -34,15 +36,27 @@ test('a file wins over what it includes, and the command line over both', () => 
 });
 
 test('a declared tool is no misspelling, and can join a class', () => {
-  const policy = policyOf('tool#Reed, tool.builtin { allow: true }', { 'world.yml': 'tools: [Reed, { id: Mine, classes: [builtin] }]' });
+  const policy = policyOf('tool#Reed, tool.builtin { allow: true }', {
+    'world.yml': 'tools: [Reed, { id: Mine, classes: [builtin] }]',
+  });
   expect(['Reed', 'Mine', 'Read'].every((id) => answerOf(policy, `tool#${id}`).allows('allow'))).toBe(true);
 });
 
 test('a language can be added', () => {
-  expect(isEditable('file[language=svelte]', 'overrides:\n  file[name$=".svelte"]: { attributes: { language: svelte } }', {}, 'file#/a.svelte')).toBe(true);
+  expect(
+    isEditable(
+      'file[language=svelte]',
+      'overrides:\n  file[name$=".svelte"]: { attributes: { language: svelte } }',
+      {},
+      'file#/a.svelte',
+    ),
+  ).toBe(true);
 });
 
-const laughs = Array.from({ length: 12 }, (_, n) => `k${n}: &a${n} [${Array(9).fill(n === 0 ? 'x' : `*a${n - 1}`)}]`).join('\n');
+const laughs = Array.from(
+  { length: 12 },
+  (_, n) => `k${n}: &a${n} [${Array(9).fill(n === 0 ? 'x' : `*a${n - 1}`)}]`,
+).join('\n');
 
 test.each([
   ['modse: [a]', 'unknown key `modse`'],
@@ -66,5 +80,8 @@ test.each([
   [laughs, 'alias'],
   ['['.repeat(100_000), 'deeper than 32'],
 ])('%#: a faulty world file is refused', (world, message) => {
-  expect(errorsOf('', { 'world.yml': world })[0]).toMatchObject({ file: 'world.yml', message: expect.stringContaining(message) });
+  expect(errorsOf('', { 'world.yml': world })[0]).toMatchObject({
+    file: 'world.yml',
+    message: expect.stringContaining(message),
+  });
 });
