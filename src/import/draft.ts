@@ -1,0 +1,127 @@
+import { formatSheet } from '../format/format';
+import { quote } from '../language/strings';
+import { printable } from '../system/text';
+
+export type Level = 'true' | 'ask' | 'false';
+
+const SECTIONS = ['Files', 'Outside the workspace', 'Commands', 'Hosts', 'Tools', 'Environment'] as const;
+const LEVELS: readonly Level[] = ['true', 'ask', 'false'];
+const WRAP_AT = 96;
+
+export interface Line {
+  readonly section: (typeof SECTIONS)[number];
+  readonly selector: string;
+  readonly property: 'visible' | 'editable' | 'allow';
+  readonly level: Level;
+  /** Lines that share it and their declaration become one rule. */
+  readonly group?: string;
+  /** A comment above that rule. */
+  readonly remark?: string;
+  readonly isLimit?: boolean;
+}
+
+/** A part of the source that the policy does not say exactly. */
+export interface Difference {
+  readonly source: string;
+  readonly outcome: 'left out' | 'stricter' | 'not enforced';
+  readonly reason: string;
+}
+
+const HEADINGS: Readonly<Record<Difference['outcome'], string>> = {
+  'not enforced': 'Restrictions that a policy cannot state',
+  'left out': 'Not carried over',
+  stricter: 'Carried over in a stricter form',
+};
+
+/** `#name`, in quotes if it needs them. A path's or host's id may hold more without. */
+export function idOf(text: string, isPath = false): string {
+  return (isPath ? /^[\w./~@+-]+(?::\d+)?$/ : /^[\w-]+$/).test(text) ? `#${text}` : `#${quote(text)}`;
+}
+
+function wrapped(items: readonly string[]): string {
+  const lines: string[] = [];
+  for (const item of items) {
+    const last = lines.pop();
+    if (last === undefined) lines.push(item);
+    else lines.push(...(last.length + item.length < WRAP_AT ? [`${last}, ${item}`] : [last, item]));
+  }
+  return lines.join(',\n');
+}
+
+/** Several plain ids of one type read best as one `:is()`. */
+function selectorList(selectors: readonly string[]): string {
+  const heads = selectors.map((selector) => /^(?:exec|tool|env)(?=#[\w-]+$)/.exec(selector)?.[0]);
+  const ids = selectors.filter((_, index) => heads[index]).map((selector) => selector.replace(/^\w+/, ''));
+  if (ids.length < 3) return selectors.join(',\n');
+  const list = wrapped(ids);
+  const merged = `${heads.find(Boolean)}:is(${list.includes('\n') ? `\n${list}\n` : list})`;
+  const others = selectors.filter((_, index) => !heads[index]);
+  return others.length > 0 ? `${merged},\n${others.join(',\n')}` : merged;
+}
+
+export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[][] {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
+  return [...groups.values()];
+}
+
+const comment = (text: string): string => `// ${printable(text)}`;
+
+function rulesOf(lines: readonly Line[]): string[] {
+  const keyOf = ({ property, group, remark, isLimit }: Line): string =>
+    JSON.stringify([property, group, remark, isLimit]);
+  const rules = groupBy(lines, keyOf).map((group) => {
+    const { section, property, level, remark, isLimit } = group[0] as Line;
+    // Outside the workspace, the default that asks before reading would cap the grant.
+    const implied =
+      section === 'Outside the workspace' && property === 'editable' && level === 'true' ? 'visible: true; ' : '';
+    const rule = `${selectorList([...new Set(group.map(({ selector }) => selector))])} { ${implied}${property}: ${level}; }`;
+    return `${remark ? `${comment(remark)}\n` : ''}${isLimit ? `@limit {\n${rule}\n}` : rule}`;
+  });
+  return rules;
+}
+
+/** A policy while it is being gathered. */
+export class Draft {
+  readonly lines: Line[] = [];
+  readonly differences: Difference[] = [];
+  /** Comments for the top of the file. */
+  readonly preface: string[] = [];
+  /** Rules for the `@default` block. */
+  readonly defaults: string[] = [];
+
+  add(...lines: Line[]): void {
+    this.lines.push(...lines);
+  }
+
+  note(source: string, outcome: Difference['outcome'], reason: string): void {
+    this.differences.push({ source, outcome, reason });
+  }
+
+  text(justification: string): string {
+    const sections = SECTIONS.map((section) => {
+      const own = this.lines.filter((line) => line.section === section);
+      const rules = LEVELS.flatMap((level) => rulesOf(own.filter((line) => line.level === level)));
+      const gap = rules.some((rule) => rule.includes('\n')) ? '\n\n' : '\n';
+      return own.length > 0 ? `${comment(section)}\n${rules.join(gap)}` : '';
+    });
+    const lists = Object.entries(HEADINGS).map(([outcome, heading]) => {
+      const own = this.differences.filter((each) => each.outcome === outcome);
+      const lines = groupBy(own, ({ reason }) => reason).flatMap((group) => [
+        `  ${group[0]?.reason}:`,
+        ...new Set(group.map(({ source }) => `    ${source}`)),
+      ]);
+      return own.length > 0 ? [heading, ...lines].map(comment).join('\n') : '';
+    });
+    const blocks = [
+      this.preface.map(comment).join('\n'),
+      `@justification ${quote(justification)};`,
+      this.defaults.length > 0
+        ? `${comment('Where no rule below matches')}\n@default {\n${this.defaults.join('\n')}\n}`
+        : '',
+      ...sections,
+      ...lists,
+    ];
+    return formatSheet({ path: '', name: 'the imported policy', text: blocks.filter(Boolean).join('\n\n') });
+  }
+}

@@ -1,0 +1,57 @@
+import { shippedEntry } from '../effects/catalogue/shipped';
+import { quote } from '../language/strings';
+import { nearest } from '../system/text';
+import { type Draft, idOf, type Level } from './draft';
+
+/** A rule on the first of each list holds for the others too. */
+const FAMILIES = [
+  ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'],
+  ['Read', 'Grep'],
+  ['Bash', 'Monitor'],
+  ['Agent', 'Task'],
+  ['Task', 'Agent'],
+];
+
+function addSelector(draft: Draft, tests: string, level: Level, group?: string): void {
+  draft.add({ section: 'Tools', selector: `tool${tests}`, property: 'allow', level, group });
+}
+
+function relativesOf(name: string, level: Level): string[] {
+  return (level !== 'true' && FAMILIES.find(([first]) => first === name)) || [name];
+}
+
+/** A rule that names a tool, an MCP server or a pattern of names, and nothing more. */
+export function addTool(draft: Draft, source: string, name: string, level: Level): void {
+  const [, server, own] = /^mcp__([^*]+?)(?:__(.*))?$/.exec(name) ?? [];
+  const prefix = name.split('*')[0] as string;
+  if (server && (own === undefined || own === '*')) addSelector(draft, `[server=${quote(server)}]`, level, 'servers');
+  else if (name.includes('*')) {
+    const isExact = name === `${prefix}*`;
+    if (level === 'true' && !(server && isExact)) {
+      draft.note(source, 'left out', 'a grant can have a wildcard only at the end of an MCP tool');
+      return;
+    }
+    if (!isExact) draft.note(source, 'stricter', 'only the start of a name is tested');
+    addSelector(draft, prefix && `[name^=${quote(prefix)}]`, level, server);
+  } else {
+    const known: string[] = JSON.parse(shippedEntry('table:tools') as string);
+    const meant = known.includes(name) ? undefined : nearest(name, known, 2);
+    if (meant) draft.note(source, 'left out', `there is no such tool; did you mean \`${meant}\`?`);
+    else for (const each of relativesOf(name, level)) addSelector(draft, idOf(each), level, server);
+  }
+}
+
+/** `Skill(review)`, `Skill(review *)`, `Skill(plugin:*)` or `Agent(Explore)`. */
+export function addTarget(draft: Draft, source: string, tool: string, pattern: string, level: Level): void {
+  // Subagents need no grant.
+  if (tool !== 'Skill' && level === 'true') return;
+  const name = pattern.replace(/^\/| \*$/g, '');
+  const prefix = name.split('*')[0] as string;
+  const isExact = name === prefix || name === `${prefix}*`;
+  if (!isExact) draft.note(source, level === 'true' ? 'left out' : 'stricter', 'only the start of a name is tested');
+  if (!isExact && level === 'true') return;
+  // As in a command, `:*` is also the old way to write "and anything after it".
+  const start = level === 'true' ? prefix : prefix.replace(/:$/, '');
+  const test = name === prefix ? `[target=${quote(name)}]` : start && `[target^=${quote(start)}]`;
+  for (const each of relativesOf(tool, level)) addSelector(draft, idOf(each) + (name === '' ? '' : test), level, tool);
+}
