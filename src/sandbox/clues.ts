@@ -1,0 +1,67 @@
+/** What an error message says went wrong with a path. */
+export type Symptom = 'read-only' | 'busy' | 'denied' | 'missing';
+
+export interface PathClue {
+  readonly symptom: Symptom;
+  /** Texts that may be the path, likeliest first. */
+  readonly names: readonly string[];
+}
+
+const SYMPTOMS: readonly (readonly [Symptom, RegExp])[] = [
+  ['read-only', /read-only file system|\bEROFS\b/i],
+  ['busy', /resource busy|\bEBUSY\b/i],
+  ['denied', /permission denied|operation not permitted|\bEACCES\b|\bEPERM\b|can only add regular files/i],
+  ['missing', /no such file|directory nonexistent|\bENOENT\b|cannot find module|can't cd|not found/i],
+];
+const NO_NETWORK =
+  /could not resolve|name resolution|name or service not known|no such host|network is unreachable|(?:failed|unable) to connect|connection refused|fetch failed|\b(?:ENOTFOUND|EAI_AGAIN|ENETUNREACH|ECONNREFUSED)\b/i;
+const NAMED_HOST = [
+  /\b(?:https?|wss?|ssh|git):\/\/(?:[^\s/@]*@)?(\[[\da-f:]+\](?::\d+)?|[\w.-]+(?::\d+)?)/gi,
+  /\b(?:resolve host(?:name)?:?|ENOTFOUND|EAI_AGAIN|ENETUNREACH|ECONNREFUSED) ([\w.-]+(?::\d+)?)/g,
+];
+const QUOTED = /'([^']+)'|"([^"]+)"|‘([^’]+)’|`([^`']+)[`']/g;
+const COLOUR = /\x1b\[[\d;]*m/g;
+const LONGEST_LINE = 2000;
+const MOST_CLUES = 100;
+
+function linesOf(output: string): string[] {
+  const lines = output.replace(COLOUR, '').split(/[\r\n]+/);
+  return [...new Set(lines)].filter((line) => line.length <= LONGEST_LINE);
+}
+
+/** Programs quote the path, or put it just before the system's message: `cat: .env: Permission denied`. */
+function namesIn(line: string, messageAt: number): string[] {
+  const quoted = [...line.replace(/n't /g, 'nt ').matchAll(QUOTED)].map((match) => match.slice(1).join(''));
+  if (quoted.length > 0) return quoted;
+  const before = line.slice(0, messageAt).split(': ').slice(0, -1).at(-1) ?? '';
+  const after = line.slice(messageAt).match(/\S*\/\S+/g) ?? [];
+  const named = before.replace(
+    /^(?:cannot|can't|could not|couldn't|unable to|failed to) \S+ (?:file |directory |to )?/,
+    '',
+  );
+  return [...new Set([named.split(' ').at(-1) ?? '', named, ...after])].filter((name) => /[^\d\s]/.test(name));
+}
+
+export function pathClues(output: string): PathClue[] {
+  const clues = linesOf(output).flatMap((line): PathClue[] => {
+    const found = SYMPTOMS.find(([, message]) => message.test(line));
+    return found ? [{ symptom: found[0], names: namesIn(line, line.search(found[1])) }] : [];
+  });
+  return clues.slice(-MOST_CLUES);
+}
+
+/** The hosts that a command may have failed to reach; undefined if it reported no such failure. */
+export function hostClues(output: string, command: readonly string[]): string[] | undefined {
+  const lines = linesOf(output).filter((line) => NO_NETWORK.test(line));
+  if (lines.length === 0) return undefined;
+  const hostsIn = (text: string): string[] =>
+    NAMED_HOST.flatMap((pattern) => [...text.matchAll(pattern)].map((match) => match[1] as string));
+  const reported = hostsIn(lines.slice(-MOST_CLUES).join('\n'));
+  return [...new Set(reported.length > 0 ? reported : hostsIn(command.join(' ')))];
+}
+
+/** The folders that a shell line moves to, last first: its error messages are relative to one of them. */
+export function foldersEntered(command: readonly string[]): string[] {
+  const moves = command.join(' ').matchAll(/(?:^|[\s;&|('"])cd\s+(?:'([^']+)'|"([^"$]+)"|([^\s;&|)'"$]+))/g);
+  return [...moves].map((match) => match.slice(1).join('')).reverse();
+}
