@@ -60,17 +60,15 @@ function wordsFor(mount: Mount): string[] {
     case 'writable':
       return [isBelow(path, '/dev') ? '--dev-bind' : '--bind', path, path];
     case 'empty':
-      return ['--tmpfs', path];
+      return [...(mount.isShut ? ['--perms', '0444'] : []), '--tmpfs', path];
+    case 'staged':
+      throw new Error(`no overlay was prepared for ${path}`);
     case 'masked':
       // Binds forbid devices, so opening this fails. An empty file would be read, and committed, as the truth.
       return ['--ro-bind', '/dev/null', path];
     case 'symlink':
       return ['--symlink', mount.target, path];
   }
-}
-
-function mountOption(mount: Mount): Option {
-  return { words: wordsFor(mount), reason: mount.reason };
 }
 
 /** Without this, writes to the sandbox's own folders would succeed and be lost. */
@@ -80,16 +78,28 @@ function seals({ mounts }: Plan): Option[] {
   return [...empty, '/proc', '/dev', ...root].map((path) => ({ words: ['--remount-ro', path] }));
 }
 
-/** bubblewrap's options for a plan, in the order that it must get them. `supplied` are further mounts of umwelt's own. */
-export function sectionsFor(plan: Plan, supplied: readonly Option[] = []): Section[] {
+export interface Extras {
+  /** Mounts of umwelt's own, on top of the plan's. */
+  readonly supplied?: readonly Option[];
+  /** By path: the options that take the place of a mount whose writes are staged. */
+  readonly overlays?: ReadonlyMap<string, readonly string[]>;
+}
+
+/** bubblewrap's options for a plan, in the order that it must get them. */
+export function sectionsFor(plan: Plan, { supplied = [], overlays }: Extras = {}): Section[] {
+  const mountOption = (mount: Mount): Option => ({
+    words: overlays?.get(mount.path) ?? wordsFor(mount),
+    reason: mount.reason,
+  });
   const placeholders = plan.placeholders.map((place) => mountOption({ ...place, kind: 'read-only' }));
   const sections = [
     { title: 'Isolation', options: isolation(plan.network) },
     { title: 'Folders that must not be renamed; the mounts below cover these', options: pins(plan) },
     { title: 'The root', options: plan.mounts.filter(({ path }) => path === '/').map(mountOption) },
-    { title: 'Private to the sandbox', options: [...scratch(plan), ...supplied] },
+    { title: 'Private to the sandbox', options: scratch(plan) },
     { title: 'Files', options: plan.mounts.filter(({ path }) => path !== '/').map(mountOption) },
     { title: 'Paths that must stay missing', options: placeholders },
+    { title: 'Supplied by umwelt', options: supplied },
     { title: 'Everything else is read-only', options: seals(plan) },
   ];
   return sections.filter(({ options }) => options.length > 0);

@@ -1,4 +1,5 @@
 import { printable, shellWord } from '../../src/system/text';
+import { isWithin } from '../../world/paths';
 import { hostFunctions } from '../mounts/host';
 import type { Plan } from '../mounts/plan';
 import { INSTALL_ADVICE, NAMESPACE_ADVICE } from './advice';
@@ -13,7 +14,7 @@ const words = (list: readonly string[]): string => list.map(shellWord).join(' ')
 const below = (folder: string): string => (folder === '/' ? '/*' : `${shellWord(folder)}/*`);
 
 function findBubblewrap({ workspace, mounts }: Plan): string {
-  const writable = mounts.filter(({ kind, path }) => kind === 'writable' && !path.startsWith(workspace));
+  const writable = mounts.filter(({ kind, path }) => kind === 'writable' && !isWithin(path, workspace));
   const untrusted = [workspace, ...writable.map(({ path }) => path)].map(below).join(' | ');
   return `# A copy in a folder that the command can write is not to be trusted.
 bwrap=$(
@@ -30,13 +31,11 @@ bwrap=$(
 }
 
 /** bubblewrap would make a missing mount point on the host. */
-function checkTree({ mounts, pins }: Plan): string {
-  const points = [
-    ...mounts.filter(({ kind }) => kind === 'empty' || kind === 'masked').map(({ path }) => path),
-    ...pins,
-  ];
-  const onHost = points.filter((point) =>
-    mounts.some(({ kind, path }) => kind !== 'empty' && point.startsWith(`${path}/`)),
+function checkTree({ mounts, pins, scaffolds }: Plan): string {
+  const points = mounts.filter(({ kind }) => kind === 'empty' || kind === 'masked').map(({ path }) => path);
+  const bound = mounts.filter(({ kind }) => kind === 'read-only' || kind === 'writable');
+  const onHost = [...points, ...pins].filter(
+    (point) => !scaffolds?.includes(point) && bound.some(({ path }) => isWithin(point, path)),
   );
   if (onHost.length === 0) return '';
   return `for path in ${words(onHost)}; do
@@ -96,13 +95,11 @@ ${lines.map((line) => `  printf '${line}'\n`).join('')}}`;
 }
 
 function launch({ workspace, mounts }: Plan): string {
-  const places = [
-    workspace,
-    ...mounts.filter(({ kind }) => kind !== 'symlink' && kind !== 'masked').map(({ path }) => path),
-  ];
-  const known = places.filter((place, index) => index === 0 || !place.startsWith(`${workspace}/`));
-  return `folder=$(pwd -P)
-case $folder/ in ${[...new Set(known)].map(below).join(' | ')}) ;; *) folder=${shellWord(workspace)} ;; esac
+  const outside = mounts.filter(({ kind, path }) => kind === 'writable' && !isWithin(path, workspace));
+  const known = [workspace, ...outside.map(({ path }) => path)];
+  return `# From anywhere else, the command starts in the workspace.
+folder=$(pwd -P)
+case $folder/ in ${known.map(below).join(' | ')}) ;; *) folder=${shellWord(workspace)} ;; esac
 
 # At a terminal, Ctrl-C is the command's to handle. Elsewhere it gets a session of its own.
 if ${SHARES_TERMINAL}; then
@@ -135,8 +132,7 @@ function protectSelf({ mounts }: Plan): { before: string; after: string } | unde
     .toReversed()
     .filter(
       ({ kind, path }) =>
-        kind === 'writable' ||
-        mounts.some((outer) => outer.kind === 'writable' && (outer.path === '/' || path.startsWith(`${outer.path}/`))),
+        kind === 'writable' || mounts.some((outer) => outer.kind === 'writable' && isWithin(path, outer.path)),
     )
     .map(({ kind, path }) => `  ${below(path)}) ${kind === 'writable' ? `root=${shellWord(path)} ` : ''};;\n`);
   return {

@@ -4,6 +4,9 @@ import type { Plan } from './plan';
 /** Where the launcher finds `mkdir` and the like. `PATH` is no guide: it often holds folders that a sandbox can write. */
 export const SYSTEM_PATH = '/usr/bin:/bin:/usr/sbin:/sbin:/run/current-system/sw/bin';
 
+/** The sticky bit marks a folder as ours. */
+export const SCAFFOLD_MODE = 0o1755;
+
 const PLACEHOLDERS = `# A missing path can only be protected by mounting on it, so it gets a placeholder: a sticky folder, which git
 # ignores. Each run that needs it keeps a marker inside, so that rmdir succeeds only for the last one to leave.
 read -r boot </proc/sys/kernel/random/boot_id
@@ -15,11 +18,11 @@ marker=$here-$space-$owner
 
 hold() {
   for place do set -- "$@" "$place" "$place/$marker"; shift; done
-  PATH=$tools mkdir -m 1755 -- "$@" 2>/dev/null
+  PATH=$tools mkdir -m ${SCAFFOLD_MODE.toString(8)} -- "$@" 2>/dev/null
   while [ $# -gt 0 ]; do [ -d "$2" ] || [ -f "$1" ] || { place=$1; return 1; }; shift 2; done
 }
 
-# Markers of killed runs go too, but not those whose process cannot be seen from here.
+# Given children first. Markers of killed runs go too, but not those whose process cannot be seen from here.
 let_go() {
   for place do
     for other in "$place"/.umwelt-run-*; do
@@ -33,7 +36,13 @@ let_go() {
     [ ! -k "$place" ] || set -- "$@" "$place"
     shift
   done
-  PATH=$tools rmdir -- "$@" 2>/dev/null
+  PATH=$tools rmdir -- "$@" 2>/dev/null && return
+  # A folder that has been filled is ours no longer.
+  for place do
+    [ -k "$place" ] && for other in "$place"/* "$place"/.[!.]*; do
+      if [ -e "$other" ] && [ ! -k "$other" ]; then PATH=$tools chmod a-t -- "$place"; break; fi
+    done
+  done 2>/dev/null
 }`;
 
 const PROCESS_GROUP = `# The kernel exempts root from the limit on processes, so root's sandbox gets a control group.
@@ -54,8 +63,13 @@ confine() {
   } 2>/dev/null
 }`;
 
-export function needsHost({ placeholders, resources }: Plan): boolean {
-  return placeholders.length > 0 || resources.maxProcs !== undefined;
+/** The folders that exist only for the run, parents first. */
+export function heldPaths({ scaffolds = [], placeholders }: Plan): string[] {
+  return [...scaffolds, ...placeholders.map(({ path }) => path)];
+}
+
+export function needsHost(plan: Plan): boolean {
+  return heldPaths(plan).length > 0 || plan.resources.maxProcs !== undefined;
 }
 
 /**
@@ -63,18 +77,20 @@ export function needsHost({ placeholders, resources }: Plan): boolean {
  * the process that goes on to start the sandbox, and `release` comes after its end. `owner` names the run, and ends in
  * the id of a process that lives as long.
  */
-export function hostFunctions({ placeholders, resources: { maxProcs } }: Plan, owner: string): string {
+export function hostFunctions(plan: Plan, owner: string): string {
+  const held = heldPaths(plan).map(shellWord);
+  const { maxProcs } = plan.resources;
   const parts = [`owner=${owner}\ntools=${SYSTEM_PATH}`];
   const claim: string[] = [];
   const release: string[] = [];
-  if (placeholders.length > 0) {
-    parts.push(PLACEHOLDERS, `placeholders() { "$1" ${placeholders.map(({ path }) => shellWord(path)).join(' ')}; }`);
+  if (held.length > 0) {
+    parts.push(PLACEHOLDERS, `hold_all() { hold ${held.join(' ')}; }`);
     claim.push(
       '# Another run may remove a placeholder just before our marker is in it.',
-      'placeholders hold || placeholders hold || placeholders hold ||',
-      `  { printf 'umwelt: cannot make a placeholder to protect \`%s\`\\n' "$place" >&2; return 1; }`,
+      'hold_all || hold_all || hold_all ||',
+      `  { printf 'umwelt: cannot make a placeholder at \`%s\`\\n' "$place" >&2; return 1; }`,
     );
-    release.push('placeholders let_go');
+    release.push(`let_go ${held.toReversed().join(' ')}`);
   }
   if (maxProcs !== undefined) {
     parts.push(PROCESS_GROUP);

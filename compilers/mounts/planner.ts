@@ -1,22 +1,26 @@
-import { relative } from 'node:path';
+import { join, relative } from 'node:path';
 import type { Disk } from '../../src/survey/disk';
-import type { SurveyOptions } from '../../src/survey/survey';
+import type { Region } from '../../src/survey/survey';
 import { Failure } from '../../src/system/failure';
-import { isWithin } from '../../world/paths';
+import { entryAt } from '../../src/system/files';
+import { ancestorsOf, isWithin } from '../../world/paths';
 import { type Enforcement, enforcementReport, type Outcome } from '../report';
 import { allowedVariables, networkReach, resourcesOf } from '../sandbox';
-import { type Access, accessOf } from './access';
+import { ACCESS, type Access, AS_WRITTEN, capped, type Rights } from './access';
+import { hardLinksIn } from './hard-links';
+import { SCAFFOLD_MODE } from './host';
 import { Crowded, Layout, type LayoutOptions } from './layout';
 import type { Mount, Narrowing, Plan } from './plan';
+import { Stager } from './staged';
 
-export interface PlanOptions {
-  /** Paths to judge apart, such as those that a person has approved. */
-  readonly marks?: readonly string[];
-  /** By default `accessOf`. It is given the nearest mark at or above the path. */
-  readonly judge?: SurveyOptions<Access>['valueOf'];
+export interface PlanOptions extends Partial<Rights> {
   /** bubblewrap's start-up is quadratic in binds: a second at 500, ten at 2,000. */
   readonly maxMounts?: number;
   readonly acceptWeaker?: boolean;
+  /** False where no launcher can make folders on the host and remove them again. */
+  readonly placeholders?: boolean;
+  /** Whether overlays may stand in where mounts cannot say what the policy does. */
+  readonly staging?: boolean;
 }
 
 function crowdedFailure(mounts: readonly Mount[], maxMounts: number): Failure {
@@ -28,17 +32,15 @@ function crowdedFailure(mounts: readonly Mount[], maxMounts: number): Failure {
   return new Failure(`${rule}: this rule singles out more files than ${maxMounts} mounts can hold`, help);
 }
 
-function layOut(
-  disk: Disk,
-  { maxMounts = 1000, acceptWeaker = false, judge = (answer) => accessOf(answer), marks }: PlanOptions,
-): Layout {
-  const root = disk.survey('/', { valueOf: judge, marks });
+function layOut(disk: Disk, root: Region<Access>, options: PlanOptions): Layout {
+  const { maxMounts = 1000, acceptWeaker = false, placeholders = true, staging = false } = options;
+  const stager = staging ? new Stager(disk) : undefined;
   const attempts: LayoutOptions['without'][] = acceptWeaker
     ? ['nothing', 'grants', 'restrictions too']
     : ['nothing', 'grants'];
   let mounts: readonly Mount[] = [];
   for (const without of attempts) {
-    const layout = new Layout(disk, { maxMounts, acceptWeaker, without });
+    const layout = new Layout(disk, { maxMounts, acceptWeaker, without, placeholders, stager });
     try {
       layout.place(root, 'absent');
       return layout;
@@ -50,16 +52,57 @@ function layOut(
   throw crowdedFailure(mounts, maxMounts);
 }
 
+function surveyWithLinks(disk: Disk, rights: Rights): { root: Region<Access>; linked: Narrowing[] } {
+  const survey = ({ judge, marks }: Rights): Region<Access> => disk.survey('/', { valueOf: judge, marks });
+  const root = survey(rights);
+  const links = hardLinksIn(disk, root);
+  if (links.length === 0) return { root, linked: [] };
+  const cappedAt = (level: Access): string[] => links.filter(({ most }) => most === level).map(({ path }) => path);
+  const linked = links.map(({ path, original, most }): Narrowing => {
+    const state = most === ACCESS.hidden ? 'hidden' : 'read-only';
+    const loss = `it is ${state}, being a hard link to \`${shownPath(original, disk.names.workspace)}\``;
+    const grant = disk.answerAt(path, true).winner(most === ACCESS.hidden ? 'visible' : 'editable');
+    return { path, cause: 'hard-link', loss, claims: [grant.id] };
+  });
+  const readOnly = capped(rights, cappedAt(ACCESS.readOnly), ACCESS.readOnly);
+  return { root: survey(capped(readOnly, cappedAt(ACCESS.hidden), ACCESS.hidden)), linked };
+}
+
+/** Git takes a file in an empty folder for deleted, but not one that it may not look up. */
+function shutWhereTracked(mounts: readonly Mount[], disk: Disk): Mount[] {
+  const { workspace } = disk.names;
+  const tracked = new Set(disk.history.accepted.flatMap((file) => ancestorsOf(join(workspace, file))));
+  return mounts.map((mount, index) => {
+    const holdsMounts = isWithin(mounts[index + 1]?.path ?? '', mount.path);
+    return mount.kind === 'empty' && tracked.has(mount.path) && !holdsMounts ? { ...mount, isShut: true } : mount;
+  });
+}
+
+/** With the folders that another run made and we build on, so that whoever ends last removes them. */
+function allScaffolds({ scaffolds, placeholders }: Layout): string[] {
+  const above = new Set([...scaffolds, ...placeholders.map(({ path }) => path)].flatMap(ancestorsOf));
+  const isAnothers = (path: string): boolean => ((entryAt(path)?.mode ?? 0) & 0o7777) === SCAFFOLD_MODE;
+  return [...new Set([...scaffolds, ...[...above].filter(isAnothers)])].sort();
+}
+
+/** From the workspace root if it lies there, else in full. */
+export function shownPath(path: string, workspace: string): string {
+  return isWithin(path, workspace) ? relative(workspace, path) || '.' : path;
+}
+
 /** A sandbox for the tree as it stands. Throws if even a stricter one would need too many mounts. */
 export function planSandbox(disk: Disk, options: PlanOptions = {}): Plan {
-  const { mounts, pins, placeholders, narrowed } = layOut(disk, options);
+  const { marks = AS_WRITTEN.marks, judge = AS_WRITTEN.judge } = options;
+  const { root, linked } = surveyWithLinks(disk, { marks, judge });
+  const layout = layOut(disk, root, options);
   const { scope } = disk;
   return {
     workspace: disk.names.workspace,
-    mounts,
-    pins,
-    placeholders,
-    narrowed,
+    mounts: shutWhereTracked(layout.mounts, disk),
+    pins: layout.pins,
+    placeholders: layout.placeholders,
+    scaffolds: allScaffolds(layout),
+    narrowed: [...linked, ...layout.narrowed],
     environment: allowedVariables(scope),
     network: networkReach(scope) === 'all',
     resources: resourcesOf(scope),
@@ -92,9 +135,7 @@ export function planReport(plan: Plan, disk: Disk, others: (type: string, proper
     if (!isPath && !(property === 'allow' && (type === 'env' || type === 'network'))) return others(type, property);
     const narrowing = byClaim.get(id);
     if (narrowing) {
-      const shown = isWithin(narrowing.path, plan.workspace)
-        ? relative(plan.workspace, narrowing.path) || '.'
-        : narrowing.path;
+      const shown = shownPath(narrowing.path, plan.workspace);
       return { status: narrowing.isWeaker ? 'weaker' : 'stricter', detail: `at \`${shown}\`, ${narrowing.loss}` };
     }
     if (value === 'ask' && policy.role !== 'protection')

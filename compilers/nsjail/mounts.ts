@@ -40,6 +40,7 @@ function messageFor(mount: Mount): Message {
     case 'writable':
       return { ...readOnly(path), nodev: path.startsWith('/dev/') ? undefined : true, rw: true };
     case 'empty':
+    case 'staged':
       return emptyFolder(path);
     case 'masked':
       // Without `nodev` this would read as an empty file, and be committed as one.

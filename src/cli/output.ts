@@ -1,6 +1,6 @@
-import { fstatSync, writeSync } from 'node:fs';
 import type { Diagnostic } from '../language/diagnostic';
-import { codeOf, Failure, messageOf } from '../system/failure';
+import { isTerminal, writeFully } from '../system/descriptors';
+import { Failure, messageOf } from '../system/failure';
 import { counted, printable } from '../system/text';
 
 export const EXIT = { success: 0, finding: 1, badInput: 2 } as const;
@@ -20,11 +20,7 @@ const FRAME_WIDTH = 100;
 /** Styles text that is already printable. */
 export type Palette = Readonly<Record<keyof typeof STYLES, (text: string) => string>>;
 
-export function isTerminal(descriptor = STDOUT): boolean {
-  return (
-    fstatSync(descriptor).isCharacterDevice() && (require('node:tty') as typeof import('node:tty')).isatty(descriptor)
-  );
-}
+export { isTerminal };
 
 function wantsColour(descriptor: number): boolean {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
@@ -41,24 +37,9 @@ export function palette(stream: 'stdout' | 'stderr' = 'stdout'): Palette {
   return Object.fromEntries(styles);
 }
 
-/** Node's streams take milliseconds to set up, and lose output at exit. */
-function write(descriptor: number, contents: string | Uint8Array): void {
-  let rest = typeof contents === 'string' ? Buffer.from(contents) : contents;
-  while (rest.length > 0) {
-    try {
-      rest = rest.subarray(writeSync(descriptor, rest));
-    } catch (error) {
-      // The reader has seen enough, as `head` does.
-      if (codeOf(error) === 'EPIPE') return;
-      if (codeOf(error) !== 'EAGAIN') throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
-    }
-  }
-}
-
 /** A result, exactly as given. */
 export function emit(contents: string | Uint8Array): void {
-  write(STDOUT, contents);
+  writeFully(STDOUT, contents);
 }
 
 /** Lines of a result. */
@@ -77,7 +58,7 @@ export function printJson(value: unknown): void {
 
 /** Lines for a person, beside the result. */
 export function printError(text: string): void {
-  write(STDERR, `${text}\n`);
+  writeFully(STDERR, `${text}\n`);
 }
 
 export function note(text: string): void {

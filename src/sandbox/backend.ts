@@ -33,7 +33,9 @@ export interface Launch {
   readonly input?: Uint8Array | string;
   /** Whether the command ran, given the program's exit status and what it wrote to `STATUS_FD`. */
   started(status: number, report: string): boolean;
-  /** Tidies the host, once every process of the sandbox has gone. */
-  release?(report: string): void;
+  /** Waits until every process of the sandbox has gone, where the program's exit does not prove it. */
+  settle?(report: string): void;
+  /** Tidies the host. */
+  release?(): void;
   readonly resources: Resources;
 }

@@ -15,8 +15,8 @@ export function holding(plan: Plan, launch: Launch, lines: readonly string[] = [
   return {
     ...launch,
     argv: ['/bin/sh', '-c', script.join('\n'), 'umwelt', ...launch.argv],
-    release(report): void {
-      launch.release?.(report);
+    release(): void {
+      launch.release?.();
       if (functions) spawnSync('/bin/sh', ['-c', `${functions}\nrelease`], { stdio: 'ignore', env: {} });
     },
   };

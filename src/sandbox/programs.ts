@@ -2,6 +2,7 @@ import { accessSync, constants, realpathSync, statSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { SYSTEM_PATH } from '../../compilers/mounts/host';
 import { isWithin } from '../../world/paths';
+import type { Scope } from '../query/scope';
 
 function isProgram(path: string): boolean {
   try {
@@ -31,4 +32,16 @@ export function hostProgram(name: string, ...writable: string[]): string | undef
     if (path === `/usr/bin/${name}`) return true;
     return !writable.some((folder) => isWithin(path, folder) || isWithin(real, folder));
   });
+}
+
+/** The folders on `PATH` that a sandbox in any context might have written to. */
+export function editableOnPath(scope: Scope): string[] {
+  const grants = scope.everyClaim('outside', 'editable').filter(({ claim }) => claim.value !== 'false');
+  if (grants.length === 0) return [];
+  const granting = new Set(grants.map(({ claim }) => claim.compound));
+  const isGranted = (id: string): boolean =>
+    (JSON.parse(scope.policy.match({ type: 'outside', id })) as number[]).some((compound) => granting.has(compound));
+  return [...new Set(process.env.PATH?.split(':'))].filter(
+    (folder) => isAbsolute(folder) && isGranted(`${folder}/any`),
+  );
 }

@@ -1,18 +1,21 @@
 import { type FSWatcher, watch } from 'node:fs';
-import { basename, dirname } from 'node:path';
+import { dirname } from 'node:path';
+import { heldPaths } from '../../compilers/mounts/host';
 import type { Mount, Plan } from '../../compilers/mounts/plan';
 import { entryAt } from '../system/files';
 
+/** Closing an inotify descriptor takes longer than a quick command does, so those go unwatched. */
+const DELAY_MS = 50;
 const POLL_MS = 250;
 
+/** A new file can get a deleted one's inode number, but not while a mount still holds that. */
 function identity(path: string): string | undefined {
   const entry = entryAt(path);
-  // A new file can get a deleted one's inode number, but not while a mount still holds that.
   return entry && `${entry.dev}:${entry.ino}`;
 }
 
 /** The mounts that take something away from the mount around them, and whether that one is writable. */
-function guards({ mounts, placeholders }: Plan): [path: string, inWritable: boolean][] {
+function guards({ mounts, placeholders }: Plan): Map<string, boolean> {
   const kinds = new Map<string, Mount['kind']>(mounts.map(({ path, kind }) => [path, kind]));
   const around = (path: string): Mount['kind'] | undefined =>
     path === '/' ? undefined : (kinds.get(dirname(path)) ?? around(dirname(path)));
@@ -20,37 +23,49 @@ function guards({ mounts, placeholders }: Plan): [path: string, inWritable: bool
     if (kind === 'read-only') return around(path) === 'writable';
     return (kind === 'masked' || kind === 'empty') && (around(path) === 'writable' || around(path) === 'read-only');
   });
-  return [...restricting, ...placeholders].map(({ path }) => [path, around(path) === 'writable']);
+  return new Map([...restricting, ...placeholders].map(({ path }) => [path, around(path) === 'writable']));
 }
 
 /**
  * The kernel drops a mount when something outside the sandbox replaces the file under it, as many editors do when they
- * save. The new file would be unprotected, so `onReplaced` must end the sandbox. Returns a function that stops watching.
+ * save. The new file would be unprotected, so the sandbox has to end. Make one of these before the sandbox starts.
  */
-export function watchForReplacement(plan: Plan, onReplaced: (path: string) => void): () => void {
-  const byFolder = new Map<string, Map<string, () => void>>();
-  for (const [path, inWritable] of guards(plan)) {
-    const original = identity(path);
-    const checks = byFolder.get(dirname(path)) ?? new Map();
-    byFolder.set(dirname(path), checks);
-    checks.set(basename(path), () => {
-      const now = identity(path);
-      if (now !== original && (now !== undefined || inWritable)) onReplaced(path);
-    });
+export class ReplacementWatch {
+  private readonly guarded: ReadonlyMap<string, boolean>;
+  private readonly originals: Map<string, string | undefined>;
+  private readonly watchers: FSWatcher[] = [];
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly plan: Plan) {
+    this.guarded = guards(plan);
+    this.originals = new Map([...this.guarded.keys()].map((path) => [path, identity(path)]));
   }
-  const watchers: FSWatcher[] = [];
-  const polled: (() => void)[] = [];
-  for (const [folder, checks] of byFolder) {
-    try {
-      watchers.push(watch(folder, (_, name) => checks.get(name ?? '')?.()).on('error', () => {}));
-    } catch {
-      // The user's inotify watches are used up.
-      polled.push(...checks.values());
-    }
+
+  /** To be called once the placeholders are in place. */
+  start(onReplaced: (path: string) => void): void {
+    for (const path of heldPaths(this.plan)) this.originals.set(path, identity(path));
+    const check = (path: string): void => {
+      const now = this.guarded.has(path) ? identity(path) : this.originals.get(path);
+      if (now !== this.originals.get(path) && (now !== undefined || this.guarded.get(path))) onReplaced(path);
+    };
+    const checkAll = (): void => {
+      for (const path of this.guarded.keys()) check(path);
+    };
+    this.timer = setTimeout(() => {
+      try {
+        for (const folder of new Set([...this.guarded.keys()].map(dirname))) {
+          this.watchers.push(watch(folder, (_, name) => check(`${folder}/${name}`)));
+        }
+      } catch {
+        // The user's inotify watches are used up.
+        this.timer = setInterval(checkAll, POLL_MS);
+      }
+      checkAll();
+    }, DELAY_MS);
   }
-  const timer = polled.length > 0 ? setInterval(() => polled.map((check) => check()), POLL_MS) : undefined;
-  return () => {
-    clearInterval(timer);
-    for (const watcher of watchers) watcher.close();
-  };
+
+  stop(): void {
+    clearTimeout(this.timer);
+    for (const watcher of this.watchers.splice(0)) watcher.close();
+  }
 }

@@ -10,8 +10,10 @@ export interface Supervision {
   /** Standard input, output and error, and perhaps descriptor 3. */
   readonly stdio: readonly Stream[];
   readonly timeoutMs?: number;
-  /** Called once the back end's process exists. `stop` ends the sandbox, for the given reason. */
-  onSpawn?(child: ChildProcess, stop: (reason: string) => void): void;
+  /** Called at the back end's first report, when the placeholders are in place. `stop` ends the sandbox, for the given reason. */
+  onStart?(stop: (reason: string) => void): void;
+  /** Called when the sandbox has gone but its placeholders have not. No ordinary signal interrupts it. */
+  onEnd?(started: boolean): void;
 }
 
 export interface Outcome {
@@ -63,7 +65,7 @@ function start({ argv, input }: Launch, job: Job, stdio: readonly Stream[]): Chi
 export async function supervise(
   launch: Launch,
   job: Job,
-  { stdio, timeoutMs, onSpawn }: Supervision,
+  { stdio, timeoutMs, onStart, onEnd }: Supervision,
 ): Promise<Outcome> {
   let pid: number | undefined;
   let stopped: string | undefined;
@@ -82,6 +84,7 @@ export async function supervise(
     const child = start(launch, job, stdio);
     pid = child.pid;
     (child.stdio.at(STATUS_FD) as Duplex).on('data', (chunk) => {
+      if (report === '') onStart?.(stop);
       report += chunk;
     });
     child.on('exit', () => {
@@ -89,16 +92,17 @@ export async function supervise(
       if (!HAS_NAMESPACES && !job.interactive) signal(-(pid as number), 'SIGKILL');
       pid = undefined;
     });
-    onSpawn?.(child, stop);
     const [code, killer] = await new Promise<[number | null, NodeJS.Signals | null]>((resolve, reject) => {
       child.on('error', reject).on('close', (...end) => resolve(end));
     });
     const status = code ?? 128 + constants.signals[killer ?? 'SIGKILL'];
     const started = launch.started(status, report) || code === null || stopped !== undefined;
+    launch.settle?.(report);
+    onEnd?.(started);
     return { status, started, report, stopped };
   } finally {
     clearTimeout(timer);
-    launch.release?.(report);
+    launch.release?.();
     for (const name of FORWARDED) process.off(name, onSignal);
   }
 }

@@ -57,7 +57,7 @@ function put(change: Change, target: string): void {
   const [source, draft] = [change.source as string, `${dirname(target)}/${DRAFT}`];
   const real = inspect(target);
   if (real && modeOf(real) === change.mode && sameContents(source, target)) return;
-  const isLink = lstatSync(source).isSymbolicLink();
+  const { isLink } = change;
   try {
     rmSync(draft, { force: true });
     // A copy takes its source's mode, and must never be set-id even for a moment.

@@ -1,4 +1,5 @@
 import { chmodSync, readdirSync } from 'node:fs';
+import { RUN_MARKER } from '../../world/listing';
 import { type Entry, inspect, isWhiteout, modeOf, sameContents, versionOf } from './entries';
 import { remadeFolders } from './opaque';
 import type { Layer, Stage, Tools } from './stage';
@@ -15,6 +16,7 @@ export interface Change {
   /** The staged file, link or folder. */
   readonly source?: string;
   readonly mode?: number;
+  readonly isLink?: boolean;
   /** The outermost removed folder that this deletion is part of. */
   readonly removal?: string;
   /** Whether this deletion makes way for an entry of another kind. */
@@ -25,6 +27,8 @@ export interface Change {
 
 export const CHANGED_OUTSIDE = 'it was changed outside the sandbox while the command ran';
 const UNREADABLE = 'its name is not UTF-8, or it cannot be read';
+
+const isNotOurs = (name: string): boolean => !name.startsWith(RUN_MARKER);
 
 /** Reads one layer. The command chose everything in it, so no link is followed and no mode is trusted. */
 class LayerReader {
@@ -57,7 +61,9 @@ class LayerReader {
   }
 
   private readFolder(relative: string, isReal: boolean): void {
-    const names = readdirSync(this.layer.upper + relative).sort();
+    const names = readdirSync(this.layer.upper + relative)
+      .filter(isNotOurs)
+      .sort();
     if (isReal && relative !== '') {
       const mentioned = new Set(names);
       const others = namesIn(this.realPath(relative))?.filter((name) => !mentioned.has(name)) ?? [];
@@ -80,7 +86,8 @@ class LayerReader {
     }
     if (isWhiteout(staged)) return;
     const mode = this.open(source, staged);
-    const change = { path, source, mode, before: versionOf(real), obstacle: this.conflict(real) };
+    const isLink = staged.isSymbolicLink();
+    const change = { path, source, mode, isLink, before: versionOf(real), obstacle: this.conflict(real) };
     if (staged.isDirectory()) {
       if (real === undefined) this.changes.push({ ...change, action: 'make-folder' });
       else if (modeOf(real) !== mode) this.changes.push({ ...change, action: 'set-mode' });
@@ -123,7 +130,7 @@ class LayerReader {
 
 function namesIn(folder: string): string[] | undefined {
   try {
-    return readdirSync(folder).sort();
+    return readdirSync(folder).filter(isNotOurs).sort();
   } catch {
     return undefined;
   }

@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import type { Action, Change } from './changes';
 import { grouped, renamesAmong } from './renames';
 
-export type Access = 'read' | 'write' | 'delete' | 'make-folder' | 'remove-folder';
+export type Access = 'read' | 'write' | 'link' | 'delete' | 'make-folder' | 'remove-folder';
 
 /** Why the policy refuses, or undefined if it permits. The path is to be taken as spelled, whatever links lie on it. */
 export type Judge = (access: Access, path: string) => string | undefined;
@@ -80,7 +80,7 @@ function needlessFolders(changes: readonly Change[], isRefused: (change: Change)
 export function review(found: readonly Change[], judge: Judge): Review {
   const causes = new Map<Change, string | Change>();
   const changes = found.filter((change) => {
-    const cause = judge(ACCESS[change.action], change.path) ?? change.obstacle;
+    const cause = judge(change.isLink ? 'link' : ACCESS[change.action], change.path) ?? change.obstacle;
     // Opening a file for writing copies it up. That is no change, but saying so of a hidden file would confirm a guess.
     if (cause !== undefined && change.action === 'touch' && judge('read', change.path) === undefined) return false;
     if (cause !== undefined) causes.set(change, cause);

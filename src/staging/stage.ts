@@ -13,7 +13,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isWithin } from '../../world/paths';
-import { writeAtomically } from '../system/files';
+import { entryAt, writeAtomically } from '../system/files';
 import { inspect, removeTree } from './entries';
 
 /** A file or folder whose writes are held back. */
@@ -58,9 +58,10 @@ export interface Tools {
 const OVERLAY_MAGIC = 0x794c7630;
 const LINKS_PER_FILE = 30_000;
 
+/** The model may be a folder that the launcher has yet to make. */
 function makeLike(folder: string, model: string): void {
   mkdirSync(folder);
-  chmodSync(folder, statSync(model).mode & 0o3777);
+  chmodSync(folder, (entryAt(model)?.mode ?? 0o755) & 0o3777);
 }
 
 /** An overlay shows a folder's mode from its top layer, so the mask's folders copy the real ones. */
@@ -86,7 +87,7 @@ function makeMask(mask: string, { path, hidden }: Subtree, mknod: string): void 
 
 function layerFor({ path, hidden }: Subtree, base: string): Layer {
   const places = { upper: `${base}.upper`, work: `${base}.work` };
-  if (!statSync(path).isDirectory()) return { ...places, path: dirname(path), file: basename(path) };
+  if (entryAt(path)?.isDirectory() === false) return { ...places, path: dirname(path), file: basename(path) };
   return { ...places, path, mask: hidden.length > 0 ? `${base}.mask` : undefined };
 }
 

@@ -3,10 +3,10 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:f
 import { basename, dirname, join } from 'node:path';
 import { writeAtomically } from '../system/files';
 import { makePrivateFolder } from '../system/folders';
+import { type Lock, tryLock, whileLocked } from '../system/lock';
 import { apply, copyEntry } from './apply';
 import { type Change, changesIn } from './changes';
 import { inspect } from './entries';
-import { type Lock, tryLock, whileLocked } from './lock';
 import { type Judge, type Refusal, type Review, review } from './review';
 import { type Layer, makeStage, removeStage, type Stage, type Subtree, stageIn, type Tools } from './stage';
 

@@ -1,6 +1,6 @@
 import { INSTALL_ADVICE, NAMESPACE_ADVICE } from '../../../compilers/bwrap/advice';
 import { SHARES_TERMINAL, underInit } from '../../../compilers/bwrap/init';
-import { sectionsFor, wordsOf } from '../../../compilers/bwrap/options';
+import { type Extras, sectionsFor, wordsOf } from '../../../compilers/bwrap/options';
 import { seccompFilter } from '../../../compilers/bwrap/seccomp';
 import type { Plan } from '../../../compilers/mounts/plan';
 import { Failure } from '../../system/failure';
@@ -28,8 +28,8 @@ export function startFailure(report: string): Failure {
   return new Failure(message, isNamespaces ? NAMESPACE_ADVICE : undefined);
 }
 
-export function bwrapLaunch(plan: Plan, job: Job): Launch {
-  const writable = plan.mounts.filter(({ kind }) => kind === 'writable').map(({ path }) => path);
+export function bwrapLaunch(plan: Plan, job: Job, overlays?: Extras['overlays']): Launch {
+  const writable = plan.mounts.filter(({ kind }) => kind === 'writable' || kind === 'staged').map(({ path }) => path);
   const supplied = job.supplied.map(({ source, target }) => ({ words: ['--ro-bind', source, target] }));
   const launch: Launch = {
     argv: [
@@ -37,14 +37,14 @@ export function bwrapLaunch(plan: Plan, job: Job): Launch {
       findBubblewrap([plan.workspace, ...writable]),
       ...['--json-status-fd', String(STATUS_FD), '--seccomp', String(INPUT_FD), '--chdir', job.cwd],
       ...(job.interactive ? [] : ['--new-session']),
-      ...wordsOf(sectionsFor({ ...plan, network: plan.network || job.enter.length > 0 }, supplied)),
+      ...wordsOf(sectionsFor({ ...plan, network: plan.network || job.enter.length > 0 }, { supplied, overlays })),
       '--',
       ...underInit(job.command, plan.resources, [`exec 2>&${SPARE_FD} ${SPARE_FD}>&-`]),
     ],
     input: seccompFilter(),
     resources: plan.resources,
     started: (_, report) => report.includes('"exit-code"'),
-    release(report): void {
+    settle(report): void {
       // If bubblewrap was killed, the sandbox is still on its way out.
       const first = /"child-pid": (\d+)/.exec(report)?.[1];
       if (first !== undefined && !report.includes('"exit-code"')) awaitEnd(Number(first));

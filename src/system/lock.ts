@@ -1,5 +1,5 @@
-import { codeOf } from '../system/failure';
-import { connect } from '../system/sqlite';
+import { codeOf } from './failure';
+import { connect } from './sqlite';
 
 /** Node has no `flock`, but SQLite takes the kernel's file locks, which end with the process however it dies. */
 export interface Lock {

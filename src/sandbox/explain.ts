@@ -1,0 +1,156 @@
+import { basename, dirname, isAbsolute, resolve } from 'node:path';
+import type { Plan } from '../../compilers/mounts/plan';
+import { shownPath } from '../../compilers/mounts/planner';
+import { expandHome, isWithin } from '../../world/paths';
+import { parseAddress } from '../patterns/hosts';
+import { whereOf } from '../query/claims';
+import type { Access as Attempt } from '../staging/review';
+import { entryAt } from '../system/files';
+import { homeFolder } from '../system/folders';
+import type { Job } from './backend';
+import { foldersEntered, hostClues, type PathClue, pathClues, type Symptom } from './clues';
+import { judgeOf } from './network';
+import { programsNamed } from './programs';
+import type { Terms } from './terms';
+
+export interface Scene {
+  readonly terms: Terms;
+  readonly job: Job;
+  /** Absent where the back end has no mounts. */
+  readonly plan?: Plan;
+  /** The end of what the command printed; undefined if that went to a terminal. */
+  readonly output: string | undefined;
+  readonly status: number;
+}
+
+const MOST_LINES = 5;
+const STATUS = { cannotRun: 126, outOfProcessorTime: 152 };
+const VERBS: Partial<Record<Attempt, string>> = { read: 'read', write: 'written', delete: 'moved or removed' };
+const ATTEMPTS: Record<Symptom, readonly Attempt[]> = {
+  missing: ['read'],
+  denied: ['read', 'write'],
+  'read-only': ['write'],
+  busy: ['read', 'write', 'delete'],
+};
+/** What programs say when they meet a limit. */
+const EXHAUSTION: readonly (readonly [property: string, message: RegExp])[] = [
+  ['memory', /out of memory|cannot allocate|allocation fail|MemoryError|bad_alloc|memory exhausted|ENOMEM/i],
+  ['max-fds', /too many open files|EMFILE/i],
+  ['max-procs', /cannot fork|fork: |can't start new thread|spawn \S+ EAGAIN|pthread_create/i],
+  ['tmpfs', /no space left on device|ENOSPC/i],
+];
+
+/** Only the sandbox's own folders are missing on the host, or differ from it. */
+function isPrivate(path: string, { terms, plan }: Scene): boolean {
+  const isShared =
+    isWithin(path, terms.disk.names.workspace) || plan?.mounts.some((mount) => isWithin(path, mount.path));
+  return (
+    ['/proc', '/dev'].some((folder) => isWithin(path, folder)) ||
+    (dirname(path) === '/tmp' && !isShared && !entryAt(path))
+  );
+}
+
+function mountsReason(path: string, symptom: Symptom, plan: Plan | undefined): string | undefined {
+  const narrowing = plan?.narrowed.findLast((each) => each.claims.length > 0 && isWithin(path, each.path));
+  if (!plan || symptom === 'missing') return undefined;
+  if (narrowing) {
+    const rule = narrowing.reason ? ` for ${narrowing.reason}` : '';
+    return `the sandbox is stricter than the policy${rule}: at \`${shownPath(narrowing.path, plan.workspace)}\`, ${narrowing.loss}`;
+  }
+  if (symptom === 'denied') return undefined;
+  const held = [...plan.mounts, ...plan.placeholders].find((each) => each.path !== path && isWithin(each.path, path));
+  if (held && plan.pins.includes(path))
+    return `it holds \`${shownPath(held.path, plan.workspace)}\`, which ${held.reason} restricts`;
+  const isMountPoint = plan.mounts.some((mount) => mount.path === path && mount.kind !== 'read-only');
+  return isMountPoint ? 'the sandbox mounts it, so it can be emptied but not moved or removed' : undefined;
+}
+
+function explainPath(spelled: string, symptom: Symptom, scene: Scene): string | undefined {
+  const { terms, plan } = scene;
+  const { path } = terms.disk.judge(spelled);
+  const entry = entryAt(path);
+  // A file that is missing on the host too is not the policy's doing, unless its folder is missing only in here.
+  const subject = entry || symptom !== 'missing' ? path : dirname(path);
+  if (isPrivate(path, scene) || (!entryAt(subject) && symptom !== 'read-only')) return undefined;
+  const isFolder = entryAt(subject)?.isDirectory();
+  const shown = shownPath(path, terms.disk.names.workspace);
+  if (
+    isFolder &&
+    symptom === 'missing' &&
+    plan?.mounts.some((each) => isWithin(each.path, subject) && each.kind !== 'empty')
+  )
+    return undefined;
+  for (const attempt of ATTEMPTS[symptom]) {
+    const refusal = terms.refusal(attempt, isFolder ? `${subject}/any` : subject);
+    if (refusal) return `\`${shown}\` cannot be ${entry ? VERBS[attempt] : 'made'}: ${refusal}`;
+  }
+  const reason = mountsReason(path, symptom, plan);
+  return reason && `\`${shown}\`: ${reason}`;
+}
+
+function explainClue({ symptom, names }: PathClue, folders: readonly string[], scene: Scene): string[] {
+  const { env } = scene.job;
+  for (const name of names.map((each) => expandHome(each, homeFolder()))) {
+    const places = isAbsolute(name) ? [name] : folders.map((folder) => resolve(folder, name));
+    const programs = name.includes('/') || symptom === 'read-only' ? [] : programsNamed(name, env.PATH ?? '');
+    const path = [...places, ...programs].find((each) => entryAt(each)) ?? (places[0] as string);
+    const line = explainPath(path, symptom, scene);
+    if (line) return [line];
+  }
+  return [];
+}
+
+/** Without its output, the command's own words are the only clue. */
+function cluesInWords({ command }: Job): PathClue[] {
+  const words = command
+    .flatMap((word) => [word, ...word.split(/[\s;&|<>()'"=]+/)])
+    .filter((word) => /^[^-\0]/.test(word));
+  return [...new Set(words)].slice(0, 200).map((word) => ({ symptom: 'missing', names: [word] }));
+}
+
+function explainPaths(scene: Scene): string[] {
+  const { job, output, status } = scene;
+  const entered = foldersEntered(job.command).map((folder) => resolve(job.cwd, expandHome(folder, homeFolder())));
+  const clues = output === undefined ? cluesInWords(job) : pathClues(output);
+  if (status === STATUS.cannotRun) clues.push({ symptom: 'missing', names: [basename(job.command[0] as string)] });
+  if (output?.includes('not a git repository'))
+    clues.push({ symptom: 'missing', names: [`${scene.terms.disk.names.workspace}/.git`] });
+  return clues.flatMap((clue) => explainClue(clue, [...entered, job.cwd], scene));
+}
+
+function explainHosts({ terms, job, plan, output = '' }: Scene): string[] {
+  const hosts = hostClues(output, job.command);
+  if (hosts === undefined || plan?.network) return [];
+  const judge = judgeOf(terms.disk.scope);
+  const addresses = hosts.flatMap((text) => parseAddress(text) ?? []);
+  const refusals = addresses.flatMap(({ host, port = 443 }) => judge(host, port) ?? []);
+  if (addresses.length > 0 || job.env.http_proxy) return refusals;
+  return ['the sandbox has no network, since the policy grants this command no host'];
+}
+
+function explainLimits({ terms, output = '', status }: Scene): string[] {
+  const answer = terms.disk.scope.ask({ type: 'resource', id: '' });
+  const met = EXHAUSTION.filter(([, message]) => message.test(output)).map(([property]) => property);
+  return [...met, ...(status === STATUS.outOfProcessorTime ? ['cpu-time'] : [])]
+    .filter((property) => answer.amount(property) !== undefined)
+    .map((property) => `${whereOf(answer.winner(property))} limits \`${property}\` to ${answer.value(property)}`);
+}
+
+function explainSockets({ output = '' }: Scene): string[] {
+  const isRefused = /(?:listen|connect) EPERM|(?:socket|\.sock|AF_UNIX).*operation not permitted/i.test(output);
+  return isRefused ? ['a sandbox has no Unix sockets, since they would reach the host; use a port on `localhost`'] : [];
+}
+
+/** For a command that failed: what the policy refused it, so that nobody has to guess. */
+export function explainFailure(scene: Scene): string[] {
+  const explainers = [explainPaths, explainHosts, explainLimits, explainSockets];
+  const lines = explainers.flatMap((explain) => {
+    try {
+      return explain(scene);
+    } catch {
+      // The clues are the command's own text, which need not be a path or a host at all.
+      return [];
+    }
+  });
+  return [...new Set(lines)].slice(-MOST_LINES);
+}

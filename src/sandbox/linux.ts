@@ -1,0 +1,158 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Plan } from '../../compilers/mounts/plan';
+import { planSandbox, shownPath } from '../../compilers/mounts/planner';
+import { ancestorsOf, isWithin } from '../../world/paths';
+import type { WriteBack } from '../staging/staging';
+import { Failure, messageOf } from '../system/failure';
+import { workspaceState } from '../system/folders';
+import type { Job, Launch } from './backend';
+import { bwrapLaunch, startFailure } from './backends/bwrap';
+import { concealedPaths, historyLeak, trackedButHidden } from './git/concealed';
+import { gitExcludes } from './git/excludes';
+import type { IndexMarks } from './git/index-marks';
+import type { Overlays } from './overlays';
+import { ReplacementWatch } from './replacement';
+import { type Outcome, type Supervision, supervise } from './supervise';
+import type { Terms } from './terms';
+
+export interface MountedRun extends Supervision {
+  readonly backend: 'bwrap' | 'nsjail';
+  readonly terms: Terms;
+  /** Awaited as late as possible: the network starts up while the mounts are planned. */
+  job(): Promise<Job>;
+  readonly dryRun: boolean;
+  say(line: string): void;
+  onPlan(plan: Plan): void;
+}
+
+export interface Ending extends Outcome {
+  readonly plan?: Plan;
+  readonly writeBack?: WriteBack;
+}
+
+/** The sandbox could not start, but might without overlays. */
+class NoOverlay extends Failure {}
+
+const overlaysModule = (): typeof import('./overlays') => require('./overlays');
+
+function hasEntries(folder: string): boolean {
+  return existsSync(folder) && readdirSync(folder).length > 0;
+}
+
+function planFor(terms: Terms, staging: boolean): { plan: Plan; tracked: readonly string[] } {
+  const plan = planSandbox(terms.disk, { ...terms.rights, staging });
+  const tracked = trackedButHidden(plan, terms);
+  const { git } = terms.disk.names;
+  const leak = historyLeak(tracked, terms);
+  if (!git || leak === undefined) return { plan, tracked };
+  terms.conceal([[git.commonDir, leak]]);
+  return planFor(terms, staging);
+}
+
+function markIndex({ disk }: Terms, tracked: readonly string[]): IndexMarks | undefined {
+  const { workspace, git } = disk.names;
+  const record = join(workspaceState(workspace), 'index-marks');
+  if (!git || (tracked.length === 0 && !existsSync(record))) return undefined;
+  return (require('./git/index-marks') as typeof import('./git/index-marks')).markHidden(
+    workspace,
+    git,
+    tracked,
+    record,
+  );
+}
+
+/** A shut folder upsets programs that walk the tree, so it is kept for when git could not be told. */
+function shutUnless(isMarked: boolean, plan: Plan, tracked: readonly string[]): Plan {
+  const holders = new Set(isMarked ? [] : tracked.flatMap((file) => ancestorsOf(join(plan.workspace, file))));
+  const concealed = new Set(concealedPaths(plan).filter((path) => holders.has(path)));
+  const mounts = plan.mounts.map((mount) =>
+    mount.kind === 'empty' ? { ...mount, isShut: concealed.has(mount.path) } : mount,
+  );
+  return { ...plan, mounts };
+}
+
+function checkFolder(cwd: string, { mounts, workspace }: Plan): void {
+  const around = mounts.findLast(({ path }) => isWithin(cwd, path));
+  const leadsToMount = cwd === '/tmp' || mounts.some(({ path }) => isWithin(path, cwd));
+  if (leadsToMount || (around && around.kind !== 'empty')) return;
+  const help = 'change to a folder that the policy makes visible';
+  throw new Failure(`the current folder, \`${shownPath(cwd, workspace)}\`, is hidden in the sandbox`, help);
+}
+
+function overlaysFor(plan: Plan, { terms, dryRun }: MountedRun): Overlays | undefined {
+  if (!dryRun && !plan.mounts.some(({ kind }) => kind === 'staged')) return undefined;
+  try {
+    return overlaysModule().prepareOverlays(plan, terms, dryRun);
+  } catch (error) {
+    throw error instanceof Failure ? error : new NoOverlay(messageOf(error).split('\n')[0] as string);
+  }
+}
+
+function launchFor(plan: Plan, job: Job, { backend }: MountedRun, overlays: Overlays | undefined): Launch {
+  if (backend === 'bwrap') return bwrapLaunch(plan, job, overlays?.options);
+  return (require('./backends/nsjail') as typeof import('./backends/nsjail')).nsjailLaunch(plan, job);
+}
+
+async function launch(plan: Plan, run: MountedRun): Promise<Ending> {
+  const { terms } = run;
+  const unseen = [...concealedPaths(plan), ...plan.placeholders.map(({ path }) => path)];
+  const excludes = gitExcludes(terms, unseen);
+  const given = await run.job();
+  const job = { ...given, supplied: [...given.supplied, ...excludes] };
+  checkFolder(job.cwd, plan);
+  const overlays = overlaysFor(plan, run);
+  let writeBack: WriteBack | undefined;
+  const watch = new ReplacementWatch(plan);
+  const outcome = await supervise(launchFor(plan, job, run, overlays), job, {
+    ...run,
+    onStart(stop): void {
+      watch.start((path) =>
+        stop(
+          `\`${shownPath(path, plan.workspace)}\` was replaced from outside, which lifts its protection; run it again`,
+        ),
+      );
+    },
+    onEnd(started): void {
+      watch.stop();
+      writeBack = overlays?.finish(started);
+    },
+  }).finally(() => watch.stop());
+  if (outcome.started) return { ...outcome, plan, writeBack };
+  const failure = startFailure(outcome.report);
+  throw overlays && /overlay/i.test(failure.message) ? new NoOverlay(failure.message) : failure;
+}
+
+async function attempt(run: MountedRun, staging: boolean): Promise<Ending> {
+  const { plan, tracked } = planFor(run.terms, staging);
+  const marks = markIndex(run.terms, tracked);
+  try {
+    const isMarked = marks?.areComplete ?? true;
+    if (!isMarked && plan.mounts.some((mount) => mount.kind === 'staged' && mount.hidden.length > 0)) {
+      throw new NoOverlay('git could not be told which of its files are hidden');
+    }
+    run.onPlan(plan);
+    return await launch(shutUnless(isMarked, plan, tracked), run);
+  } finally {
+    marks?.release();
+  }
+}
+
+/** Runs a command under bubblewrap or nsjail, with overlays where mounts alone would be stricter than the policy. */
+export async function runMounted(run: MountedRun): Promise<Ending> {
+  const { workspace } = run.terms.disk.names;
+  if (run.backend === 'nsjail') return attempt(run, false);
+  if (!run.dryRun && hasEntries(join(workspaceState(workspace), 'stages'))) {
+    for (const line of overlaysModule().recoverStages(run.terms)) run.say(line);
+  }
+  try {
+    return await attempt(run, true);
+  } catch (error) {
+    if (!(error instanceof NoOverlay)) throw error;
+    const cause = error.message.replace('the sandbox could not start: ', '');
+    if (run.dryRun)
+      throw new Failure(`a dry run needs an overlay: ${cause}`, 'overlays need bubblewrap 0.11 and Linux 5.11');
+    run.say(`writes cannot be staged here, so stricter mounts stand in: ${cause}`);
+    return attempt(run, false);
+  }
+}

@@ -1,0 +1,23 @@
+import { fstatSync, writeSync } from 'node:fs';
+import { codeOf } from './failure';
+
+export function isTerminal(descriptor = 1): boolean {
+  return (
+    fstatSync(descriptor).isCharacterDevice() && (require('node:tty') as typeof import('node:tty')).isatty(descriptor)
+  );
+}
+
+/** Node's streams take milliseconds to set up, and lose output at exit. */
+export function writeFully(descriptor: number, contents: string | Uint8Array): void {
+  let rest = typeof contents === 'string' ? Buffer.from(contents) : contents;
+  while (rest.length > 0) {
+    try {
+      rest = rest.subarray(writeSync(descriptor, rest));
+    } catch (error) {
+      // The reader has seen enough, as `head` does.
+      if (codeOf(error) === 'EPIPE') return;
+      if (codeOf(error) !== 'EAGAIN') throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
+    }
+  }
+}
