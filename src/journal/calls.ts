@@ -2,8 +2,11 @@ import type { Journal } from './journal';
 
 export type CallVerdict = 'allow' | 'ask' | 'deny';
 
-/** `unknown` until the client reports a result, which it never does for a call that a person declined. */
-export type Outcome = 'blocked' | 'unknown' | 'succeeded' | 'failed';
+/**
+ * `unknown` until the client reports a result, which it never does for a call that a person declined.
+ * `ran` is for a command whose result came without an exit status.
+ */
+export type Outcome = 'blocked' | 'unknown' | 'ran' | 'succeeded' | 'failed';
 
 /** One decision. `Detail` is the guard's account of it, which the journal stores without looking inside. */
 export interface CallRow<Detail> {
@@ -30,6 +33,10 @@ export interface CallRow<Detail> {
 export interface NewCall
   extends Pick<CallRow<unknown>, 'at' | 'step' | 'tool' | 'summary' | 'verdict' | 'observed' | 'outcome' | 'detail'> {
   readonly session: number;
+  /** What its result will be known by, if one is awaited. */
+  readonly key?: string;
+  /** What must be done when the result comes. */
+  readonly plan?: unknown;
 }
 
 export interface CallFilter {
@@ -56,19 +63,19 @@ export interface Awaited<Plan> {
   readonly plan?: Plan;
 }
 
-/** With a `key`, the call's result is awaited under it. */
-export function addCall(journal: Journal, call: NewCall, key?: string): number {
-  const { session, step, at, tool, summary, verdict, observed, outcome, detail } = call;
+/** Returns its id. */
+export function addCall(journal: Journal, call: NewCall): number {
+  const { session, step, at, tool, summary, verdict, observed, outcome, key = null, plan, detail } = call;
   return journal.run(
-    `INSERT INTO calls (session, step, at, tool, summary, verdict, observed, outcome, key, detail)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-    ...[session, step, at, tool, summary, verdict, Number(observed), outcome, key ?? null, JSON.stringify(detail)],
+    'INSERT INTO calls VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, ?, ?)',
+    [session, step, at, tool, summary, verdict, Number(observed), outcome, key],
+    [plan === undefined ? null : JSON.stringify(plan), JSON.stringify(detail)],
   );
 }
 
-/** Keeps what must be done when the result comes. */
-export function attachPlan(journal: Journal, id: number, plan: unknown): void {
-  journal.run('UPDATE calls SET plan = ? WHERE id = ?', JSON.stringify(plan), id);
+/** The id that `addCall` will give next, within one write. */
+export function nextCallId(journal: Journal): number {
+  return (journal.get('SELECT coalesce(max(id), 0) + 1 AS id FROM calls') as { id: number }).id;
 }
 
 /** The newest is taken: an older call with the same key is most likely one that a person declined. */
@@ -115,7 +122,7 @@ export function listCalls<Detail>(journal: Journal, { last = -1, ...filter }: Ca
     ...row,
     observed: row.observed === 1,
     exitStatus: row.exitStatus ?? undefined,
-    approved: row.verdict === 'ask' && !row.observed && (row.outcome === 'succeeded' || row.outcome === 'failed'),
+    approved: row.verdict === 'ask' && !row.observed && row.outcome !== 'unknown',
     detail: JSON.parse(detail),
   }));
 }

@@ -113,7 +113,9 @@ export function chainTo(journal: Journal, root: Labelled): Link[] {
   const sources = graph.nodes.filter(({ kind }) => kind === 'source').map(({ id }) => id);
   const source = shortestChain(graph, sources, root.node, () => 1)[0]?.id ?? root.node;
   // Quoted text has an edge from its source and one from the result that showed it. The longer way tells more.
-  const cost = (edge: Edge): number => (edge.origin === source && isQuotation(edge.evidence) ? 8 : 1);
+  const results = new Set(graph.nodes.filter(({ kind }) => kind === 'result').map(({ id }) => id));
+  const cost = ({ origin, target, evidence }: Edge): number =>
+    origin === source && isQuotation(evidence) && !results.has(target) ? 8 : 1;
   return shortestChain(graph, [source], root.node, cost);
 }
 

@@ -26,8 +26,8 @@ export function sourceAt(journal: Journal, place: string, label: string, name: s
   return find() ?? journal.write(() => find() ?? make());
 }
 
-export function fileSources(journal: Journal): Source[] {
-  return journal.all("SELECT * FROM sources WHERE place GLOB '/*'");
+export function fileSources(journal: Journal, limit = -1): Source[] {
+  return journal.all("SELECT * FROM sources WHERE place GLOB '/*' LIMIT ?", limit);
 }
 
 export function stampSource(journal: Journal, source: number, stamp: string): void {

@@ -5,11 +5,18 @@ export interface Limits {
   /** Of the calls' own text. */
   readonly bytes: number;
   readonly sessions: number;
-  /** For each label, so that a flood of web pages cannot push out a secret. */
+  /** These two hold for each label, so that a flood of web pages cannot push out a secret. */
+  readonly marks: number;
   readonly fingerprints: number;
 }
 
-export const LIMITS: Limits = { calls: 50_000, bytes: 64 * 2 ** 20, sessions: 5000, fingerprints: 100_000 };
+export const LIMITS: Limits = {
+  calls: 50_000,
+  bytes: 64 * 2 ** 20,
+  sessions: 5000,
+  marks: 100_000,
+  fingerprints: 100_000,
+};
 
 /** Pruning reads whole tables, so only one call in so many does it. */
 export const PRUNE_EVERY = 1024;
@@ -52,6 +59,15 @@ function dropOldFingerprints(journal: Journal, { fingerprints }: Limits): void {
   journal.run('UPDATE sources SET stamp = NULL WHERE node IN (SELECT value FROM json_each(?))', sources);
 }
 
+function dropOldMarks(journal: Journal, { marks }: Limits): void {
+  journal.run(
+    `DELETE FROM marks WHERE (path, label) IN (
+       SELECT path, label FROM (SELECT *, row_number() OVER (PARTITION BY label ORDER BY node DESC) AS age FROM marks)
+       WHERE age > ?)`,
+    marks,
+  );
+}
+
 /** A label that is still in force keeps its whole proof, however old the calls in it. */
 function dropUnusedNodes(journal: Journal): void {
   journal.run(
@@ -70,6 +86,7 @@ export function prune(journal: Journal, limits: Limits = LIMITS): void {
     dropOldCalls(journal, limits);
     dropOldSessions(journal, limits);
     dropOldFingerprints(journal, limits);
+    dropOldMarks(journal, limits);
     dropUnusedNodes(journal);
   });
 }

@@ -37,6 +37,17 @@ export function findSession(journal: Journal, agent: string, name: string): Sess
   return journal.get(sql, agent, name);
 }
 
+/** Files a subagent's session under the outermost session above it, and returns that one's name. */
+export function adoptSession(journal: Journal, agent: string, name: string, parent: string): string {
+  const row = journal.get<{ parent: string }>(
+    `INSERT INTO sessions (agent, name, at, parent)
+     VALUES (@agent, @name, @at, coalesce((SELECT parent FROM sessions WHERE agent = @agent AND name = @parent), @parent))
+     ON CONFLICT DO UPDATE SET at = excluded.at, parent = excluded.parent RETURNING parent`,
+    { agent, name, parent, at: Date.now() },
+  );
+  return row?.parent ?? parent;
+}
+
 export function noteSurvey(journal: Journal, session: number, policy: string): void {
   journal.run('UPDATE sessions SET surveyed = ? WHERE id = ?', policy, session);
 }

@@ -2,6 +2,7 @@ import type { ToolCall } from '../effects/effect';
 import { analyseCall, catalogueOf, judge } from '../guard/decide';
 import type { Decision } from '../guard/decision';
 import { summarise } from '../guard/explain';
+import { rehearse } from '../guard/session/rehearse';
 import { Mistake, type Problems, textOf } from '../language/diagnostic';
 import type { Example, ExampleStep } from '../language/syntax';
 import type { Context } from '../query/entity';
@@ -48,7 +49,7 @@ function decideExample(disk: Disk, { steps }: Example, context: Context): Decisi
   const { policy } = disk;
   const calls = steps.map((step) => callOf(policy, step));
   const call = calls.at(-1) as ToolCall;
-  if (calls.length > 1) throw new Failure('sessions cannot be rehearsed', 'claim one call');
+  if (calls.length > 1) return rehearse(policy, calls, context);
   const analysis = analyseCall(policy, call);
   // Without an input, the claim is about a built-in tool as such.
   const isBare = Object.keys(call.input).length === 0 && catalogueOf(policy).tool(call.tool)?.input;

@@ -12,7 +12,7 @@ import { scratchFolder } from '../support/scratch';
 
 const freshPath = () => join(scratchFolder(), 'state/journal.db');
 
-function record(journal, { session = 's', key = undefined, ...more } = {}) {
+function record(journal, { session = 's', ...more } = {}) {
   const { id, steps } = enterSession(journal, 'codex', session, 1);
   const call = {
     at: 1,
@@ -23,7 +23,7 @@ function record(journal, { session = 's', key = undefined, ...more } = {}) {
     outcome: 'unknown',
     detail: {},
   };
-  return addCall(journal, { ...call, session: id, step: steps, ...more }, key);
+  return addCall(journal, { ...call, session: id, step: steps, ...more });
 }
 
 /** `.env` copied along a chain of files; returns the last. */

@@ -1,0 +1,204 @@
+// `:carries` and `:after` for one pending call: the facts that go into its decision, and the proofs that come out.
+import type { Analysis, Step } from '../../effects/effect';
+import { chainTo, type Labelled, stillLabelled } from '../../journal/graph';
+import { marksBelow, reveal, revealedIn } from '../../journal/labels';
+import { enterSession, findSession, noteSurvey } from '../../journal/sessions';
+import { entryAt } from '../../system/files';
+import { type DecideOptions, judge } from '../decide';
+import { type Decision, isStricter, type Judgement, withJudgements } from '../decision';
+import type { Containment } from '../events';
+import { summarise } from './entry';
+import { type Flow, type StepFlow, traceFlow } from './flow';
+import { type MarkPlan, planMarks } from './marks';
+import { addSteps, show } from './nodes';
+import { tellChain } from './proof';
+import type { Moment, Setting } from './setting';
+import { refreshSources, surveySources } from './sources';
+import { effectsOf } from './steps';
+
+type CallFacts = { readonly carries: readonly string[]; readonly after: readonly string[] };
+
+/** What a call's result will do to the graph. */
+export interface LabelPlan {
+  readonly marks: MarkPlan;
+  /** The labelled data that its output may hold. */
+  readonly data: readonly Labelled[];
+  /** The part of that which does not count as shown yet, and whether it will even if there is no output. */
+  readonly unshown: readonly (Labelled & { readonly isPrinted: boolean })[];
+  /** Sources to fingerprint from its output. */
+  readonly unlearned: readonly number[];
+}
+
+export interface Course {
+  readonly runs: boolean;
+  /** It runs only if a person agrees. */
+  readonly isAsked: boolean;
+  /** No result will be reported. */
+  readonly isLast: boolean;
+}
+
+/** Brings the fingerprints up to date, and returns the session's id. */
+export function prepareSession(setting: Setting): number {
+  const { journal, policy, agent, session: name } = setting;
+  const session = findSession(journal, agent, name) ?? enterSession(journal, agent, name);
+  if (!setting.isReal) return session.id;
+  const build = policy.stored<string>('build');
+  if (session.surveyed === build) refreshSources(setting);
+  else {
+    surveySources(setting);
+    noteSurvey(journal, session.id, build);
+  }
+  return session.id;
+}
+
+function union(lists: readonly (readonly string[])[]): string[] {
+  return [...new Set(lists.flat())];
+}
+
+/** The labels that the `call` conditions of a judgement's rule name. */
+function labelsBehind({ rule }: Judgement, pseudoClass: 'carries' | 'after'): string[] {
+  const text = rule?.rule?.conditions.flatMap(({ type, text }) => (type === 'call' ? text : [])).join(' ') ?? '';
+  return [...text.matchAll(/:(carries|after)\(\s*["']?([^\s"')]+)/g)].flatMap(([, name, label = '']) =>
+    name === pseudoClass ? label : [],
+  );
+}
+
+/** The labelled data of the steps that print it: nothing takes their output, and they write no file. */
+export function printedBy({ steps }: Analysis, data: readonly Labelled[][]): Labelled[] {
+  const consumed = new Set(steps.flatMap(({ inputs }) => inputs));
+  const prints = (step: Step): boolean => effectsOf(step, 'write').every(({ path }) => path.startsWith('/dev/'));
+  return steps.flatMap((step, index) => (!consumed.has(index) && prints(step) ? (data[index] ?? []) : []));
+}
+
+export class Carriage {
+  readonly flow: Flow;
+  /** The labels that have reached the model. Text that it quotes is proof of that too. */
+  readonly after: readonly string[];
+  private readonly revealed: readonly Labelled[];
+  private readonly carries: readonly string[];
+
+  constructor(
+    private readonly setting: Setting,
+    private readonly analysis: Analysis,
+    private readonly contained: boolean,
+  ) {
+    this.revealed = revealedIn(setting.journal, prepareSession(setting), setting.watched('after'));
+    this.flow = traceFlow(setting, analysis, contained);
+    const seen = [...this.revealed, ...this.flow.steps.flatMap(({ quoted }) => quoted)];
+    this.after = union([seen.map(({ label }) => label)]);
+    this.carries = union(this.flow.steps.map(({ carries }) => carries));
+  }
+
+  /** The steps of a contained line share one sandbox, and so all that any of them carries. */
+  factsOf(step: number | undefined): CallFacts {
+    const own = step === undefined || this.contained ? undefined : this.flow.steps[step];
+    return { carries: own?.carries ?? this.carries, after: this.after };
+  }
+
+  judge(): Decision {
+    const { policy, context } = this.setting;
+    const steps = this.analysis.steps.map((step, index) => this.seenInto(step, this.flow.steps[index] as StepFlow));
+    const analysis = { ...this.analysis, steps };
+    const options: DecideOptions = { context, contained: this.contained, disk: this.setting.diskIfOpen };
+    const decision = judge(policy, analysis, { ...options, callFacts: (step) => this.factsOf(step) });
+    const downloads = this.flow.steps.some(({ fetched }) =>
+      fetched.some(({ label }) => this.setting.watched('carries').includes(label)),
+    );
+    if (!downloads) return decision;
+    // What a host answers is in the files that the step writes, though not in its request.
+    const callFacts = (step: number): CallFacts => ({ carries: this.flow.steps[step]?.gives ?? [], after: this.after });
+    const isWrite = ({ effect, verdict }: Judgement): boolean =>
+      effect?.kind === 'write' && isStricter(verdict, decision.verdict);
+    return withJudgements(decision, judge(policy, analysis, { ...options, callFacts }).judgements.filter(isWrite));
+  }
+
+  /** Adds the call to the graph. Its decision comes back with the chain behind each `call` rule. */
+  record(
+    moment: Moment,
+    decision: Decision,
+    stored: Analysis,
+    course: Course,
+  ): { decision: Decision; proofs: string[]; plan?: LabelPlan } {
+    const { setting, flow } = this;
+    const data = addSteps(
+      setting,
+      moment,
+      flow,
+      stored.steps.map(({ text }) => text || stored.tool.name),
+    );
+    const proofs = new Map<string, string>();
+    const prove = (pseudoClass: 'carries' | 'after', label: string, step = 0): string[] => {
+      const own = [...(data[step] ?? []), ...data.flat()];
+      const root = [...(pseudoClass === 'after' ? this.revealed : []), ...own].find((each) => each.label === label);
+      if (!root) return [];
+      const key = `${pseudoClass} ${label} ${root.node}`;
+      const chain = (): string =>
+        tellChain(chainTo(setting.journal, root), { session: moment.session, now: moment.call });
+      proofs.set(key, proofs.get(key) ?? `${pseudoClass} ${label}: ${chain()}`);
+      return [proofs.get(key) as string];
+    };
+    const judgements = decision.judgements.map((judgement): Judgement => {
+      if (judgement.verdict === 'allow') return judgement;
+      const notes = (['carries', 'after'] as const).flatMap((pseudoClass) =>
+        labelsBehind(judgement, pseudoClass).flatMap((label) => prove(pseudoClass, label, judgement.step)),
+      );
+      return notes.length > 0 ? { ...judgement, notes, help: judgement.help ?? this.adviceOn(judgement) } : judgement;
+    });
+    if (proofs.size === 0) for (const label of this.carries) prove('carries', label);
+    const quoted = flow.steps.flatMap((step, index) =>
+      (data[index] ?? []).filter(({ label }) => step.quoted.some((each) => each.label === label)),
+    );
+    reveal(setting.journal, moment.session, quoted);
+    const plan = course.runs ? this.plan(moment, data, stored, course) : undefined;
+    return { decision: { ...decision, judgements }, proofs: [...proofs.values()], plan };
+  }
+
+  /** What the call's sandbox must know. A source that the call names on purpose is not withheld from it. */
+  containment(): Pick<Containment, 'marked'> & { readonly facts: CallFacts } {
+    const { journal } = this.setting;
+    const carries = union(this.flow.steps.map(({ gives }) => gives));
+    const watched = [...this.setting.watched('carries'), ...this.setting.watched('after')];
+    const marks = marksBelow(journal, '/').filter(
+      ({ path, label }) => watched.includes(label) && !this.carries.includes(label) && entryAt(path),
+    );
+    const marked = stillLabelled(journal, marks).map(({ path, label }) => ({ path, label }));
+    return { facts: { carries, after: union([this.after, this.carries]) }, marked };
+  }
+
+  private plan(
+    moment: Moment,
+    data: readonly Labelled[][],
+    stored: Analysis,
+    { isAsked, isLast }: Course,
+  ): LabelPlan | undefined {
+    const { setting, analysis, flow } = this;
+    const marks = planMarks(setting, moment, analysis, flow, data);
+    const printed = isLast ? data.flat() : printedBy(analysis, data);
+    // A sibling call can be judged before this one's result comes, so what is sure to be shown counts from now.
+    if (!isAsked) show(setting, moment, summarise(stored) || stored.tool.name, printed);
+    const unshown = data
+      .flat()
+      .map((each) => ({ ...each, isPrinted: printed.includes(each) }))
+      .filter(({ isPrinted }) => isAsked || !isPrinted);
+    if (data.flat().length === 0 && marks.clears.length === 0 && marks.deleted.length === 0) return undefined;
+    return { marks, data: data.flat(), unshown, unlearned: flow.unlearned.map(({ node }) => node) };
+  }
+
+  /** A script's hosts are judged only where it holds labelled data. Otherwise it stays allowed by its name. */
+  private seenInto(step: Step, { insight, carries }: StepFlow): Step {
+    if (!insight) return step;
+    const { connects, opaque, outlet } = insight;
+    if (carries.some((label) => this.setting.watched('carries').includes(label))) {
+      return { ...step, opaque, outlet: step.outlet || outlet, effects: [...step.effects, ...connects] };
+    }
+    return { ...step, opaque, outlet: step.outlet || outlet || connects.length > 0 };
+  }
+
+  private adviceOn(judgement: Judgement): string {
+    const [label] = labelsBehind(judgement, 'carries');
+    if (label === undefined) return 'this holds for the rest of the session, so leave the call to a person';
+    const isBystander = judgement.step !== undefined && !this.flow.steps[judgement.step]?.gives.includes(label);
+    if (isBystander) return 'the commands of a line share one sandbox, so run this one by itself';
+    return `do it without the ${label} data, or leave it to a person`;
+  }
+}

@@ -1,0 +1,143 @@
+// Which labels each step of a pending call carries, and by what evidence.
+import { ancestorsOf } from '../../../world/paths';
+import type { Analysis, ReadEffect, Step } from '../../effects/effect';
+import type { Sighting } from '../../journal/fingerprints';
+import type { Source } from '../../journal/labels';
+import { formatAddress } from '../../patterns/hosts';
+import { isGitData } from './changes';
+import { type Finding, findingsOf, Search } from './evidence';
+import { type Insight, insightInto, scriptOf } from './scripts';
+import type { Setting } from './setting';
+import { hostSources, toolSources, variableSources } from './sources';
+import { effectsOf, hasUnknown, provedBy, realPathOf, sends, writesUnseen } from './steps';
+
+export interface StepFlow {
+  readonly findings: readonly Finding[];
+  /** The labelled text in its arguments, which the model must have seen. */
+  readonly quoted: readonly Sighting[];
+  /** Earlier steps of the line whose labelled data it takes. */
+  readonly inputs: readonly number[];
+  /** The labelled hosts and tools that answer it. It does not carry their labels, but its output does. */
+  readonly fetched: readonly Source[];
+  readonly carries: readonly string[];
+  /** The labels of its output and of the files that it writes. */
+  readonly gives: readonly string[];
+  readonly insight?: Insight;
+}
+
+export interface Flow {
+  readonly steps: readonly StepFlow[];
+  /** Sources whose text can be fingerprinted only from the call's result. */
+  readonly unlearned: readonly Source[];
+}
+
+/** The steps whose output can reach a host or a file. */
+function escapingSteps({ steps }: Analysis): Set<number> {
+  const escapes = (step: Step): boolean =>
+    sends(step) || step.opaque || effectsOf(step, 'write').some(({ path }) => !path.startsWith('/dev/'));
+  const escaping = new Set(steps.flatMap((step, index) => (escapes(step) ? index : [])));
+  for (const index of escaping) for (const input of steps[index]?.inputs ?? []) escaping.add(input);
+  return escaping;
+}
+
+class Tracer {
+  readonly flows: StepFlow[] = [];
+  readonly search: Search;
+  /** By real path, the steps so far that write at it, and those that write somewhere below it. */
+  private readonly writersAt = new Map<string, number[]>();
+  private readonly writersBelow = new Map<string, number[]>();
+  private readonly rewriters = new Map<string, number>();
+  private readonly escaping: Set<number>;
+  private commits = false;
+
+  constructor(
+    private readonly setting: Setting,
+    private readonly analysis: Analysis,
+    private readonly contained: boolean,
+  ) {
+    this.search = new Search(setting, contained);
+    this.escaping = escapingSteps(analysis);
+  }
+
+  trace(step: Step, index: number): void {
+    const { setting, search } = this;
+    const insight = insightInto(setting, step, (path) => this.writersOf(path, false).length > 0);
+    const reads = [...effectsOf(step, 'read'), ...(insight?.reads ?? [])];
+    const script = reads.length > 0 ? scriptOf(step) : undefined;
+    const quoted = setting.fingerprints.find(step.data.join('\n'));
+    const variables = [...step.variables, ...(insight?.variables ?? [])];
+    const findings = [
+      ...quoted,
+      ...findingsOf(variableSources(setting, variables, this.contained), 'read'),
+      ...reads.flatMap((read) =>
+        search.inFile(read, realPathOf(read) === script ? 'run' : 'read', this.isRewritten(step, read)),
+      ),
+      ...(step.repository && this.escaping.has(index) ? search.inRepository(step, step.repository, this.commits) : []),
+    ];
+    const writers = reads.flatMap((read) => this.writersOf(realPathOf(read) ?? '/', read.tree !== undefined));
+    const earlier = [...step.inputs, ...writers, ...(step.repository ? this.writersOf('.git', false) : [])];
+    const inputs = [...new Set(earlier)].filter((input) => this.flows[input]?.gives.length);
+    const carries = new Set([
+      ...findings.map(({ label }) => label),
+      ...inputs.flatMap((input) => this.flows[input]?.gives ?? []),
+    ]);
+    const fetched = this.answering(step, insight);
+    const gives = [...new Set([...carries, ...fetched.map(({ label }) => label)])];
+    this.flows.push({ findings, quoted, inputs, fetched, carries: [...carries], gives, insight });
+    this.noteWrites(step, index, carries.size > 0);
+  }
+
+  private answering(step: Step, insight: Insight | undefined): Source[] {
+    const { setting, analysis } = this;
+    const hosts = [...effectsOf(step, 'connect'), ...(insight?.connects ?? [])].map(formatAddress);
+    const isUnnamed = step.outlet || hasUnknown(step, 'connect') || insight?.outlet;
+    return [
+      ...[...hosts, ...(isUnnamed ? [undefined] : [])].flatMap((host) => hostSources(setting, host)),
+      ...toolSources(setting, analysis.tool.name, analysis.tool.target),
+    ];
+  }
+
+  private writersOf(path: string, isTree: boolean): number[] {
+    const above = path === '.git' ? [] : ancestorsOf(path);
+    const lists = [
+      ...[path, ...above].map((each) => this.writersAt.get(each)),
+      isTree ? this.writersBelow.get(path) : [],
+    ];
+    return lists.flatMap((writers) => writers ?? []);
+  }
+
+  private isRewritten(step: Step, read: ReadEffect): boolean {
+    const writer = this.rewriters.get(realPathOf(read) ?? '');
+    return writer !== undefined && !read.tree && provedBy(this.analysis, step.needs).has(writer);
+  }
+
+  private noteWrites(step: Step, index: number, carries: boolean): void {
+    if (carries && writesUnseen(step)) this.addWriter(this.writersAt, '/', index);
+    for (const effect of effectsOf(step, 'write')) {
+      const path = realPathOf(effect);
+      if (path === undefined || effect.folder || path === '/dev/null') continue;
+      this.commits ||= isGitData(path);
+      this.addWriter(this.writersAt, isGitData(path) ? '.git' : path, index);
+      if (effect.whole && !effect.tree && !effect.possible) this.rewriters.set(path, index);
+      for (const folder of isGitData(path) ? [] : ancestorsOf(path)) this.addWriter(this.writersBelow, folder, index);
+    }
+  }
+
+  /** Only a writer that brings a new label is added, which keeps a long line linear. */
+  private addWriter(writers: Map<string, number[]>, path: string, index: number): void {
+    const known = writers.get(path) ?? [];
+    const labels = known.flatMap((writer) => this.flows[writer]?.gives ?? []);
+    const isNews = known.length === 0 || this.flows[index]?.gives.some((label) => !labels.includes(label));
+    if (isNews) writers.set(path, [...known, index]);
+  }
+}
+
+export function traceFlow(setting: Setting, analysis: Analysis, contained: boolean): Flow {
+  const tracer = new Tracer(setting, analysis, contained);
+  for (const [index, step] of analysis.steps.entries()) tracer.trace(step, index);
+  const fetched = tracer.flows
+    .flatMap((flow) => flow.fetched)
+    .filter(({ label }) => setting.watched('carries').includes(label));
+  const unlearned = new Map([...fetched, ...tracer.search.partlyKnown].map((source) => [source.label, source]));
+  return { steps: tracer.flows, unlearned: [...unlearned.values()] };
+}

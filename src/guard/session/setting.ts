@@ -1,0 +1,61 @@
+import { isWithin } from '../../../world/paths';
+import { Fingerprints } from '../../journal/fingerprints';
+import type { Journal } from '../../journal/journal';
+import { MASK, redactName } from '../../journal/redact';
+import type { Context } from '../../query/entity';
+import type { Policy } from '../../query/policy';
+import { Disk } from '../../survey/disk';
+import { homeFolder } from '../../system/folders';
+
+/** Where in a session something happened. An event that is no call has no `call`, and follows its `step`. */
+export interface Moment {
+  readonly session: number;
+  readonly step: number;
+  readonly call?: number;
+}
+
+/** What the session rules work with while they handle one event. */
+export class Setting {
+  readonly fingerprints: Fingerprints;
+  diskIfOpen: Disk | undefined;
+
+  constructor(
+    readonly policy: Policy,
+    readonly journal: Journal,
+    readonly context: Context,
+    readonly agent: string,
+    /** The session's name. A subagent goes by that of the session above it. */
+    readonly session: string,
+    /** False for an example, whose calls never run: it must not depend on what files hold today. */
+    readonly isReal = true,
+  ) {
+    this.fingerprints = new Fingerprints(journal);
+  }
+
+  get disk(): Disk {
+    this.diskIfOpen ??= Disk.open(this.policy, this.context, { quick: true });
+    return this.diskIfOpen;
+  }
+
+  /** Whether any rule sets a property. Most policies set none of ours, and their calls pay for none. */
+  uses(property: 'label' | 'requires' | 'max-calls' | 'run'): boolean {
+    return (this.policy.header.stated[property]?.length ?? 0) > 0;
+  }
+
+  /** The labels that `call:carries()` or `call:after()` name. */
+  watched(pseudoClass: 'carries' | 'after'): readonly string[] {
+    return this.policy.header.arguments[`call:${pseudoClass}`] ?? [];
+  }
+
+  /** A path, host or name as the journal may keep it. */
+  storable(name: string): string {
+    return this.uses('label') && this.fingerprints.find(name).length > 0 ? MASK : redactName(name);
+  }
+
+  /** A path as a person would write it. */
+  nameOf(path: string): string {
+    const { workspace } = this.policy;
+    if (isWithin(path, workspace)) return this.storable(path.slice(workspace.length).replace(/^\//, '') || '.');
+    return this.storable(isWithin(path, homeFolder()) ? `~${path.slice(homeFolder().length)}` : path);
+  }
+}
