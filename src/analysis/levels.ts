@@ -12,7 +12,7 @@ export interface Level {
   readonly isReachedBy: (value: Value | undefined) => boolean;
 }
 
-export function rankLevel({ direction }: Property, rank: number): Level {
+function rankLevel({ direction }: Property, rank: number): Level {
   return { name: `${rank}`, isReachedBy: (value) => !value || rankOf(value, direction) >= rank };
 }
 

@@ -1,4 +1,3 @@
-import type { World } from '../../world/world';
 import { holdsOnlyLimits } from '../cascade/layer';
 import type { Claim, LoweredLayer } from '../cascade/lower';
 import type { Property, Vocabulary } from '../language/vocabulary';
@@ -6,7 +5,7 @@ import { type Formula, holds } from '../patterns/formula';
 import { matches } from '../patterns/pattern';
 import { factsOf, NONE } from '../query/entity';
 import type { Policy } from '../query/policy';
-import type { Level } from './levels';
+import { type Level, levelsOf } from './levels';
 import { all, any, FALSE, none, not, type Proposition, TRUE } from './logic/propositions';
 import type { Universe } from './logic/universe';
 
@@ -16,12 +15,13 @@ export interface Subject {
   /** The policy itself comes first. */
   readonly layers: readonly LoweredLayer[];
   readonly vocabulary: Vocabulary;
-  readonly own: { readonly world: World };
 }
 
 /** A claim, with the cases in which it applies. */
 export interface Reach extends Claim {
   readonly applies: Proposition;
+  /** Its conditions alone. */
+  readonly context: Proposition;
 }
 
 /** What one policy's claims on one property do at one level. */
@@ -37,6 +37,16 @@ export interface Sides {
 }
 
 export const casesOf = (claims: readonly Reach[]): Proposition[] => claims.map(({ applies }) => applies);
+
+/** The claims of one policy that the other lacks. */
+export function missingFrom(other: readonly Reach[], claims: readonly Reach[]): Reach[] {
+  const known = new Map<Proposition, Reach[]>();
+  for (const claim of other) if (!known.get(claim.applies)?.push(claim)) known.set(claim.applies, [claim]);
+  return claims.filter(
+    ({ applies, tier, value }) =>
+      !known.get(applies)?.some((each) => each.tier === tier && each.value.text === value.text),
+  );
+}
 
 /** Examples of a folder's rule should be files in it, so the patterns for those go first. */
 function foldersFirst(formula: Formula): Formula {
@@ -61,11 +71,12 @@ export class Translator {
     const { target, conditions, statement } = claim;
     const isFolder = layer.vocabulary.types.get(statement.parts.chain.at(-1)?.type ?? '')?.contains !== undefined;
     const slot = asActive ? this.universe.active(target.type) : this.universe.target(target.type);
-    const parts = [
-      slot.passes(isFolder ? foldersFirst(target.formula) : target.formula),
-      ...conditions.map(({ type, formula }) => this.condition(type, formula, layer.active[type] ?? NONE, policy)),
-    ];
-    return { ...claim, applies: this.shared('all', parts, () => all(parts)) };
+    const passes = slot.passes(isFolder ? foldersFirst(target.formula) : target.formula);
+    const held = conditions.map(({ type, formula }) =>
+      this.condition(type, formula, layer.active[type] ?? NONE, policy),
+    );
+    const context = this.shared('all', held, () => all(held));
+    return { ...claim, context, applies: this.shared('all', [passes, context], () => all([passes, context])) };
   }
 
   /** Names a proposition of this translator. */
@@ -140,16 +151,19 @@ export class Meaning {
   /** The policy itself, then those around it. */
   readonly cascades: readonly Cascade[];
   readonly protection: Cascade;
+  private usable: Proposition | undefined;
   private readonly known = new Map<string, Proposition>();
 
   constructor(
     readonly subject: Subject,
-    translator: Translator,
-    /** Which claims to take in, and whether they are about active entities. */
-    { only = (): boolean => true, asActive = false }: { only?: (claim: Claim) => boolean; asActive?: boolean } = {},
+    private readonly translator: Translator,
+    /** Take in only the claims on this type, as claims about the active entity. */
+    active?: string,
   ) {
     const reaches = (layer: LoweredLayer): Reach[] =>
-      layer.claims.filter(only).map((claim) => translator.reach(claim, layer, subject.policy, asActive));
+      layer.claims
+        .filter(({ target }) => active === undefined || target.type === active)
+        .map((claim) => translator.reach(claim, layer, subject.policy, active !== undefined));
     const { layers } = subject;
     this.cascades = layers
       .filter(({ layer }) => !holdsOnlyLimits(layer.role))
@@ -159,6 +173,17 @@ export class Meaning {
 
   get own(): Cascade {
     return this.cascades[0] as Cascade;
+  }
+
+  /** The contexts whose tool may be called, if only after asking. */
+  get toolIsUsable(): Proposition {
+    const allow = this.subject.vocabulary.properties.get('allow') as Property;
+    this.usable ??= new Meaning(this.subject, this.translator, 'tool').reaches(
+      'tool',
+      allow,
+      levelsOf(allow, []).at(-1) as Level,
+    );
+    return this.usable;
   }
 
   /** The property, then each one that caps it. */

@@ -13,14 +13,14 @@ function ruleText({ text }: Cause): string {
   return text.length > MAX_RULE_LENGTH ? `${text.slice(0, MAX_RULE_LENGTH - 50)} … ${text.slice(-45)}` : text;
 }
 
-export function formatDifference(difference: Difference, colours: Palette): string {
-  const { verdict, changes, doubts } = difference;
+export function formatDifference({ verdict, changes, doubts }: Difference, colours: Palette): string {
+  const sentences = sentencesOf(changes);
   const byCause = new Map<string, string[]>();
   const add = (line: string, cause?: Cause): void => {
     const reason = cause ? colours.dim(printable(`    ${placeOf(cause)}: ${ruleText(cause)}`)) : '';
     byCause.set(reason, [...(byCause.get(reason) ?? []), line]);
   };
-  for (const { direction, phrase, context, examples, cause } of sentencesOf(changes)) {
+  for (const { direction, phrase, context, examples, cause } of sentences) {
     const [sign, paint] = direction === 'wider' ? ['+', colours.red] : ['-', colours.green];
     add(
       `${paint(printable(`${sign} ${phrase}${context && ` in ${context}`}:`))} ${printable(examples.join(', '))}`,
@@ -29,7 +29,7 @@ export function formatDifference(difference: Difference, colours: Palette): stri
   }
   for (const { reason, cause } of doubts) add(colours.yellow(printable(`? ${reason}`)), cause);
   const lines = [...byCause].flatMap(([reason, said]) => (reason ? [...said, reason] : said));
-  const summary = `${colours.bold(verdict)}: ${summaryOf(difference)}`;
+  const summary = `${colours.bold(verdict)}: ${summaryOf(verdict, sentences)}`;
   return [...lines, ...(lines.length > 0 ? [''] : []), summary].join('\n');
 }
 
@@ -40,24 +40,25 @@ function code(text: string): string {
   return fence + margin + printable(text) + margin + fence;
 }
 
-export function markdownDifference(difference: Difference): string {
+export function markdownDifference({ verdict, changes, doubts }: Difference): string {
+  const sentences = sentencesOf(changes);
   const prose = (text: string): string => (/^[a-z ]+$/.test(text) ? text : code(text));
   const rule = (cause?: Cause): string =>
     cause ? `\n  - ${cause.edit}: ${code(ruleText(cause))} (${code(`${cause.file}:${cause.line}`)})` : '';
   const items = [
-    ...sentencesOf(difference.changes).map(({ direction, phrase, context, examples, cause }) => {
+    ...sentences.map(({ direction, phrase, context, examples, cause }) => {
       const shown = examples.map((each) => code(each.replace(/^`(.*)`/s, '$1'))).join(', ');
       return { direction, text: `- ${prose(phrase)}${context && ` in ${code(context)}`}: ${shown}${rule(cause)}` };
     }),
-    ...difference.doubts.map(({ reason, cause }) => ({
+    ...doubts.map(({ reason, cause }) => ({
       direction: 'unknown',
       text: `- ${prose(reason)}${rule(cause)}`,
     })),
   ];
   const lines = [
-    `### Policy diff: ${difference.verdict}`,
+    `### Policy diff: ${verdict}`,
     '',
-    `${summaryOf(difference).replace(/^./, (first) => first.toUpperCase())}.`,
+    `${summaryOf(verdict, sentences).replace(/^./, (first) => first.toUpperCase())}.`,
   ];
   let length = 0;
   let omitted = 0;

@@ -1,6 +1,7 @@
+import { diffPolicies } from '../../src/analysis/diff/diff';
 import { differenceJson, sentencesOf } from '../../src/analysis/diff/wording';
 import { workspaceWith } from '../support/workspace';
-import { diffOf } from './support';
+import { compiled, diffOf } from './support';
 
 const said = ({ changes }) =>
   sentencesOf(changes).map(
@@ -41,7 +42,7 @@ test.each([
   ['exec#rm { allow: ask }', 'exec#rm { allow: true }', 'now allowed without asking: `rm`'],
   ['exec:command("git log") { allow: true }', 'exec:command("git log *") { allow: true }', 'now allowed: `git log x`'],
   ['network#a.test:443 { allow: true }', 'network#a.test { allow: true }', 'now allowed: a.test'],
-  ['network:not(#localhost) { allow: true }', 'network { allow: true }', 'now allowed: localhost, 169.254.169.254'],
+  ['network:not(#localhost) { allow: true }', 'network { allow: true }', 'now allowed: localhost'],
   ['', 'network[host^="169.254."] { allow: true }', 'now allowed: 169.254.x'],
   ['', 'tool[server="github"] { allow: ask }', 'now allowed on asking: tool#mcp__github__x'],
   ['', 'outside#~/.ssh { visible: true }', 'now visible: ~/.ssh'],
@@ -64,6 +65,27 @@ test.each([
   const difference = diffOf(before, after);
   expect(said(difference)).toContain(sentence);
   expect([difference.verdict, diffOf(after, before).verdict]).toEqual(['wider', 'narrower']);
+});
+
+test.each([
+  ['exec#pip { allow: false }', 'now allowed where it needs no grant, as after `python -m`: `pip`'],
+  ['env#TOKEN { allow: false }', 'now allowed for a command outside a sandbox: env#TOKEN'],
+  [
+    'call:carries(secret) network { allow: false }',
+    'now allowed for tools that name no host in call:carries(secret): example.com',
+  ],
+])('dropping `%s` is wider once a tool is allowed, though nothing grants what it bans', (ban, sentence) => {
+  const rest = 'file#/.env { label: secret }';
+  expect(diffOf(`${rest} ${ban}`, rest).verdict).toBe('same');
+  expect(said(diffOf(`${rest} tool { allow: true } ${ban}`, `${rest} tool { allow: true }`))).toEqual([sentence]);
+});
+
+test('dropping a restriction that reaches a granted file through a link is wider', () => {
+  const { root } = workspaceWith({ 'src/env': '', '.env': { link: 'src/env' } });
+  const [before, after] = ['file#/.env { visible: false }', ''].map((ban) =>
+    compiled(`dir#/src { visible: true } ${ban}`, root),
+  );
+  expect(said(diffPolicies(before, after))).toEqual(['now visible as the target of the link `.env`: src/env']);
 });
 
 test('a budget split into parts that add up to it is narrower', () => {

@@ -1,17 +1,17 @@
+import { restricts, type Statement } from '../../cascade/statements';
 import type { Property } from '../../language/vocabulary';
-import type { Pattern } from '../../patterns/pattern';
 import { type Level, valueIn } from '../levels';
-import { all, not, type Proposition } from '../logic/propositions';
+import type { Proposition } from '../logic/propositions';
 import type { Universe } from '../logic/universe';
-import type { Meaning, Reach, Translator } from '../meaning';
+import { type Cascade, type Meaning, missingFrom, type Reach, type Translator } from '../meaning';
 import { answerFor, contextText, entityText, type Witness } from '../witness';
 import { type Cause, type Change, causeOf, type Direction, type Doubt } from './change';
-
-const MAX_EXAMPLES = 40;
 
 /** Collects the cases in which one policy, `loose`, grants what the other, `tight`, does not. */
 export class Comparison {
   readonly doubts: Doubt[] = [];
+  private readonly causes = new Map<Statement, Cause>();
+  private readonly shown = new Set<Cause>();
   private readonly found = new Map<string, Change>();
 
   constructor(
@@ -32,7 +32,17 @@ export class Comparison {
   }
 
   cause(claim: Reach, side: 'tight' | 'loose'): Cause {
-    return causeOf(claim, (side === 'loose') === (this.direction === 'wider') ? 'added' : 'removed');
+    const edit = (side === 'loose') === (this.direction === 'wider') ? 'added' : 'removed';
+    if (!this.causes.has(claim.statement)) this.causes.set(claim.statement, causeOf(claim, edit));
+    return this.causes.get(claim.statement) as Cause;
+  }
+
+  /** The restrictions that only `tight` has, and whose loss changes no entity's own value. */
+  silentLosses(tight: Cascade, loose: Cascade, type: string, property: Property): Reach[] {
+    return missingFrom(loose.on(type, property), tight.on(type, property)).filter(
+      (claim) =>
+        claim.tier !== 'default' && restricts(property, claim.value) && !this.shown.has(this.cause(claim, 'tight')),
+    );
   }
 
   /** Undefined if there is no such case, or if the search gave up, which leaves a doubt. */
@@ -46,6 +56,7 @@ export class Comparison {
     const { direction } = this;
     const [before, after] = direction === 'wider' ? [tight, loose] : [loose, tight];
     const key = [change.property, entityText(change.witness.entity), contextText(change.witness), change.remark].join();
+    this.shown.add(change.cause);
     if (!this.found.has(key)) this.found.set(key, { ...change, direction, before, after });
   }
 
@@ -62,30 +73,5 @@ export class Comparison {
 
   doubtWitness(cause: Cause, witness: Witness): void {
     this.doubts.push({ reason: `the database does not confirm the example \`${entityText(witness.entity)}\``, cause });
-  }
-
-  /**
-   * Finds an example for each of the `telling` patterns that has one, so that the first name added to a list does not
-   * hide the second. `shown` keeps the kinds of case that have an example already.
-   */
-  examples(
-    { cause, type, property, level }: { cause: Cause; type: string; property: Property; level: Level },
-    goal: readonly Proposition[],
-    telling: (pattern: Pattern) => boolean,
-    shown: Proposition[],
-  ): void {
-    while (shown.length < MAX_EXAMPLES) {
-      const witness = this.find(cause, type, ...goal, ...shown.map(not));
-      if (!witness || !this.confirm(cause, witness, property, level)) return;
-      const kind = this.universe.namingVariables(type).flatMap((variable) =>
-        variable.value.patterns.filter(telling).map((pattern) => {
-          // A path id is two patterns: the path, and what lies below it.
-          const twin = pattern.endsWith('/.*') ? pattern.slice(0, -3) : `${pattern}/.*`;
-          return variable.matching(telling(twin) ? [pattern, twin] : [pattern]);
-        }),
-      );
-      if (kind.length === 0) return;
-      shown.push(all(kind));
-    }
   }
 }

@@ -39,16 +39,12 @@ export function comparableProperties(old: Meaning, now: Meaning, translator: Tra
 
 /** What a world file says that programs and tools do decides which questions a call raises, and no answer shows that. */
 export function catalogueDoubts(old: Subject, now: Subject): Doubt[] {
-  const [before, after] = [old, now].map(({ own: { world } }) => {
-    const tools = world.entities.filter(({ effects }) => effects !== undefined);
-    return new Map([
-      ...Object.entries(world.programs).map(([name, entry]) => [`program \`${name}\``, JSON.stringify(entry)] as const),
-      ...tools.map(({ id, effects }) => [`tool \`${id}\``, JSON.stringify(effects)] as const),
-    ]);
-  }) as [Map<string, string>, Map<string, string>];
+  const [before, after] = [old, now].map(
+    ({ policy }) => new Map(policy.statement<[string, string]>('select key, value from catalogue').raw().all()),
+  ) as [Map<string, string>, Map<string, string>];
   return [...new Set([...before.keys(), ...after.keys()])]
-    .filter((name) => before.get(name) !== after.get(name))
-    .map((name) => ({
-      reason: `the world file describes the ${name} differently, so its calls may be judged differently`,
+    .filter((key) => before.get(key) !== after.get(key))
+    .map((key) => ({
+      reason: `the world file describes \`${key.replace(':', '#')}\` differently, so its calls may be judged differently`,
     }));
 }

@@ -2,10 +2,12 @@ import type { Active, Context } from '../../query/entity';
 import { all, type Proposition } from '../logic/propositions';
 import { type Budget, Universe } from '../logic/universe';
 import { type Cascade, Meaning, type Subject, Translator } from '../meaning';
+import { compareBans } from './bans';
 import { compareBudgets } from './budgets';
 import type { Change, Difference, Doubt, Verdict } from './change';
 import { Comparison } from './comparison';
 import { catalogueDoubts, comparableProperties } from './definitions';
+import { compareLinks } from './links';
 import { compareValues } from './values';
 
 export interface DiffOptions {
@@ -47,10 +49,14 @@ export function diffPolicies(before: Subject, after: Subject, { context = {}, bu
         for (const type of property.types) compareValues(comparison, tight, loose, type, property);
       }
       compareBudgets(comparison, tight, loose);
+      compareBans(comparison, tight, loose);
+      compareLinks(comparison, tight, loose);
     }
   }
   const changes = comparisons.flatMap((each) => each.changes);
-  const doubts = [...incomparable, ...catalogueDoubts(before, after), ...comparisons.flatMap((each) => each.doubts)];
+  // One narrowing settles that there is some; a doubt about a widening always matters to a reviewer.
+  const unsettled = comparisons.filter((each) => each.direction === 'wider' || each.changes.length === 0);
+  const doubts = [...incomparable, ...catalogueDoubts(before, after), ...unsettled.flatMap((each) => each.doubts)];
   const distinct = [...new Map(doubts.map((doubt) => [JSON.stringify(doubt), doubt])).values()];
   return { verdict: verdictOf(changes, distinct), changes, doubts: distinct };
 }

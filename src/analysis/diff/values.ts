@@ -1,19 +1,9 @@
 import type { Property } from '../../language/vocabulary';
 import { type Level, levelsOf } from '../levels';
-import { none, not, type Proposition, patternsIn } from '../logic/propositions';
-import { LINK_LOCAL_HOSTS } from '../logic/shapes';
-import { type Cascade, casesOf, type Reach } from '../meaning';
+import { isTrue, none, not, type Proposition, TRUE } from '../logic/propositions';
+import { type Cascade, casesOf, missingFrom, type Reach } from '../meaning';
 import type { Comparison } from './comparison';
-
-/** The claims of one policy that the other lacks. */
-export function missingFrom(other: readonly Reach[], claims: readonly Reach[]): Reach[] {
-  const known = new Map<Proposition, Reach[]>();
-  for (const claim of other) if (!known.get(claim.applies)?.push(claim)) known.set(claim.applies, [claim]);
-  return claims.filter(
-    ({ applies, tier, value }) =>
-      !known.get(applies)?.some((each) => each.tier === tier && each.value.text === value.text),
-  );
-}
+import { Novelties } from './novelties';
 
 /** The property, and those that it caps and that need a grant of their own. The others just follow it. */
 function affectedBy(property: Property, { loose }: Comparison, type: string): Property[] {
@@ -41,8 +31,6 @@ export function compareValues(
     property,
     [...before, ...after].map(({ value }) => value),
   );
-  const patternsOf = (claims: readonly Reach[], negated?: boolean): Set<string> =>
-    new Set(claims.flatMap(({ applies }) => patternsIn(applies, negated)));
 
   // Each policy protects its own files, and that is no change.
   const granted = (affected: Property, level: Level): Proposition[] => [
@@ -53,23 +41,24 @@ export function compareValues(
   ];
 
   const searchFrom = (claims: readonly Reach[], others: readonly Reach[], side: 'tight' | 'loose'): void => {
-    const [kept, exceptions, oldExceptions] = [patternsOf(others), patternsOf(others, true), patternsOf(claims, true)];
+    const novelties = new Novelties(others);
     for (const claim of claims) {
-      const own = patternsOf([claim]);
-      const telling = (pattern: string): boolean =>
-        !LINK_LOCAL_HOSTS.includes(pattern) &&
-        ((own.has(pattern) && !kept.has(pattern)) || (exceptions.has(pattern) && !oldExceptions.has(pattern)));
       const isRelevant = (level: Level): boolean => level.isReachedBy(claim.value) === (side === 'loose');
       const isLimit = claim.tier === 'limit' || property.direction === 'union';
       if (side === 'loose' && isLimit) continue;
       const isBar = side === 'tight' && (isLimit || claim.tier === 'rule');
       const cause = comparison.cause(claim, side);
+      const kinds = novelties.of(claim);
       for (const affected of claim.isImplied ? [property] : affectedBy(property, comparison, type)) {
-        const shown: Proposition[] = [];
+        const unshown = new Set([TRUE, ...kinds]);
         for (const level of levels.filter(isRelevant)) {
           const lacking = isBar ? [] : [not(tight.sides(type, property, level).isOffered)];
-          const goal = [...granted(affected, level), ...lacking, claim.applies];
-          comparison.examples({ cause, type, property: affected, level }, goal, telling, shown);
+          for (const kind of unshown) {
+            const witness = comparison.find(cause, type, ...granted(affected, level), ...lacking, claim.applies, kind);
+            if (!witness && kind === TRUE) break;
+            if (!witness || !comparison.confirm(cause, witness, affected, level)) continue;
+            for (const each of unshown) if (isTrue(each)) unshown.delete(each);
+          }
         }
       }
     }

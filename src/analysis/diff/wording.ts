@@ -1,6 +1,6 @@
 import { counted } from '../../system/text';
 import { contextText, entityText, plainText } from '../witness';
-import type { Cause, Change, Difference, Direction } from './change';
+import type { Cause, Change, Difference, Direction, Verdict } from './change';
 
 /** One or more changes that read alike: `now editable in mode#implement`, then the examples. */
 export interface Sentence {
@@ -63,9 +63,8 @@ export function sentencesOf(changes: readonly Change[]): Sentence[] {
   }));
 }
 
-export function summaryOf({ verdict, changes }: Difference): string {
-  const count = (direction: Direction): number =>
-    sentencesOf(changes.filter((each) => each.direction === direction)).length;
+export function summaryOf(verdict: Verdict, sentences: readonly Sentence[]): string {
+  const count = (direction: Direction): number => sentences.filter((each) => each.direction === direction).length;
   const narrowings = count('narrower') > 0 ? ` and ${counted(count('narrower'), 'narrowing')}` : '';
   return {
     same: 'both policies grant exactly the same',

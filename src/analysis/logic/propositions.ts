@@ -53,9 +53,9 @@ export function isTrue(proposition: Proposition): boolean {
   return proposition.kind === 'all' ? proposition.parts.every(isTrue) : proposition.parts.some(isTrue);
 }
 
-/** The patterns in a proposition; with `negated`, only those under an odd number of negations. */
-export function patternsIn(proposition: Proposition, negated?: boolean): Pattern[] {
-  if (proposition.kind === 'match') return negated ? [] : [...proposition.patterns];
-  if (proposition.kind === 'not') return patternsIn(proposition.part, negated === undefined ? undefined : !negated);
-  return proposition.parts.flatMap((part) => patternsIn(part, negated));
+/** The matches in a proposition that stand under an odd number of negations, or those that do not. */
+export function matchesIn(proposition: Proposition, negated: boolean): Match[] {
+  if (proposition.kind === 'match') return negated ? [] : [proposition];
+  if (proposition.kind === 'not') return matchesIn(proposition.part, !negated);
+  return proposition.parts.flatMap((part) => matchesIn(part, negated));
 }

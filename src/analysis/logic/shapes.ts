@@ -1,4 +1,4 @@
-import { ANYTHING, literal, type Pattern } from '../../patterns/pattern';
+import { ANYTHING, literal, type Pattern, stepsOf } from '../../patterns/pattern';
 import { WORD_END } from '../../patterns/words';
 import { NONE } from '../../query/entity';
 import type { TypeInfo } from '../../query/header';
@@ -6,6 +6,8 @@ import type { TypeInfo } from '../../query/header';
 /** The values that a fact can have. It may take in too many, which costs a proof at worst, but never too few. */
 export interface Shape {
   readonly isOptional: boolean;
+  /** A list of words, such as flags, as opposed to part of the entity's name. */
+  readonly isList?: boolean;
   readonly required?: Pattern;
   readonly forbidden: readonly Pattern[];
   /** What people would give as an example, best first. */
@@ -19,7 +21,7 @@ const OCTETS = [DIGIT, DIGIT.repeat(2), DIGIT.repeat(3)];
 
 export const LINK_LOCAL_HOSTS: readonly Pattern[] = [
   ...OCTETS.flatMap((third) => OCTETS.map((fourth) => `169\\.254\\.${third}\\.${fourth}`)),
-  `\\[fe[89ab][0123456789abcdef]:${ANYTHING}`,
+  `\\[fe[89ab][0123456789abcdef]:${ANYTHING}\\]`,
 ];
 
 /** The canonical hosts for which `isLocalHost` holds. */
@@ -33,7 +35,7 @@ const PORT: Shape = { ...FREE, samples: ['443', '80'], filler: '123456789' };
 const HOST: Shape = {
   ...FREE,
   isOptional: false,
-  forbidden: ['', '\\..*', '.*\\.', '.*\\.\\..*'],
+  forbidden: ['', '\\..*', '.*\\.', '.*\\.\\..*', '\\[.*[ghijklmnopqrstuvwxyz._-].*'],
   samples: ['example.com', 'example.org', 'localhost', '169.254.169.254', '[fe80::1]'],
 };
 const PATH: Shape = { ...FREE, isOptional: false, required: '/.*', forbidden: NO_SEGMENTS };
@@ -52,7 +54,7 @@ export function namingFact({ ids, wordFacts }: TypeInfo): string {
 
 export function shapeOf(fact: string, { type, info, isContext, workspace }: Place): Shape {
   if (info.ids === 'address' && fact === 'port') return PORT;
-  if (fact !== namingFact(info)) return FREE;
+  if (fact !== namingFact(info)) return { ...FREE, isList: true };
   if (info.ids === 'address') return HOST;
   if (info.ids === 'path') return PATH;
   if (info.ids === 'absolute-path') {
@@ -73,6 +75,16 @@ export function shapeOf(fact: string, { type, info, isContext, workspace }: Plac
 
 /** `/src/x.pem` for `/src/.pem`: the shortest text is often not what a person would think of. */
 export function likelierForms(text: string): string[] {
-  const ended = text.replace(/(?<=[._-])(?=\x1f?$)|(?<=\x1f)(?=\x1f)/g, 'x');
+  const ended = text.replace(/(?<=[._-])(?=\x1f?$)|(?<=\x1f)(?=\x1f)/g, 'x').replace(/^(\[fe..):(?!.*::|:)/, '$1::');
   return [ended.replace(/\/(?=[._-][^/]*$)/, '/x'), ended];
+}
+
+/** The pattern with its wildcards filled in a few plain ways. Most searches end with one of these. */
+export function plainTexts(pattern: Pattern): string[] {
+  const steps = stepsOf(pattern);
+  const filled = (first: string, later: string): string =>
+    steps
+      .map(({ chars, negated, repeats }, index) => (repeats ? (index === 0 ? first : later) : negated ? 'x' : chars[0]))
+      .join('');
+  return [...new Set([filled('', ''), filled('', 'x'), filled('/x', ''), filled('x', '')])];
 }

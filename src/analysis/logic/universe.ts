@@ -51,11 +51,6 @@ export class Slot {
     return this.variable(IS_CHOSEN).matching([ANYTHING]);
   }
 
-  /** Whether it is the entity's name or port, as opposed to a list of flags or classes. */
-  identifies({ fact }: Variable): boolean {
-    return fact === namingFact(this.info) || fact === 'port';
-  }
-
   hasId(ids: readonly string[]): Proposition {
     return this.atom({ fact: 'id', patterns: ids.map((id) => literal(id)), negated: false });
   }
@@ -144,13 +139,6 @@ export class Universe {
     }
     const [entity, ...active] = slots.flatMap((slot) => slot.entity() ?? []);
     return { entity: entity as Entity, active };
-  }
-
-  /** The variables that name the entities of the last witness. */
-  namingVariables(type: string): Variable[] {
-    return [this.target(type), ...this.actives.values()].flatMap((slot) =>
-      [...slot.variables.values()].filter((variable) => slot.identifies(variable)),
-    );
   }
 
   private slot(slots: Map<string, Slot>, type: string): Slot {

@@ -2,7 +2,7 @@ import { Automaton, type State } from '../../patterns/automaton';
 import type { Pattern } from '../../patterns/pattern';
 import { accepts, type Spend, TextFinder } from '../../patterns/witness';
 import type { Match } from './propositions';
-import { likelierForms, type Shape } from './shapes';
+import { likelierForms, plainTexts, type Shape } from './shapes';
 
 /** A value, with the matches that were fixed in order to find it. */
 export interface Value {
@@ -80,18 +80,24 @@ export class Variable {
     const options = wanted.map(({ patterns }) =>
       patterns.filter((pattern) => !unwanted.some((other) => this.matchesByPattern.get(pattern)?.includes(other))),
     );
-    const found = this.finder.find(options, [this.forbidden, ...unwanted.map((each) => this.startOf(each))], spend);
-    if (found === undefined) return undefined;
     const fits = (text: string): boolean => {
-      if (text === found) return true;
+      if (accepts(this.forbidden.after(text))) return false;
       const matches = this.matchesOf(this.patternsOf(text));
-      return (
-        wanted.every((each) => matches.has(each)) &&
-        !unwanted.some((each) => matches.has(each)) &&
-        !accepts(this.forbidden.after(text))
-      );
+      return wanted.every((each) => matches.has(each)) && !unwanted.some((each) => matches.has(each));
     };
-    return [...this.shape.samples, ...likelierForms(found)].find(fits) ?? found;
+    const sample = this.shape.samples.find(fits);
+    if (sample !== undefined || options.some((patterns) => patterns.length === 0)) return sample;
+    const first = options.length === this.required.length + 1 ? options[0]?.[0] : undefined;
+    const found =
+      (first === undefined ? undefined : plainTexts(first).find((text) => this.startsRight(text) && fits(text))) ??
+      this.finder.find(options, [this.forbidden, ...unwanted.map((each) => this.startOf(each))], spend);
+    return found === undefined
+      ? undefined
+      : (likelierForms(found).find((text) => text === found || fits(text)) ?? found);
+  }
+
+  private startsRight(text: string): boolean {
+    return text.startsWith('/') === (this.shape.required?.startsWith('/') ?? false);
   }
 
   private startOf(match: Match): State {

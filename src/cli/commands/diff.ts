@@ -9,6 +9,7 @@ import { Failure } from '../../system/failure';
 import { formatDifference, markdownDifference } from '../difference';
 import { addCommand, contextOf, type PolicyOptions, withPolicyOptions } from '../options';
 import { EXIT, note, palette, print, printJson } from '../output';
+import { withProgress } from '../progress';
 
 interface DiffOptions extends PolicyOptions {
   readonly base?: string;
@@ -43,7 +44,8 @@ function chosenContext(options: DiffOptions, old: Compiled, now: Compiled): Cont
 
 function diff(files: string[], options: DiffOptions): void {
   const [old, now] = versions(files, options);
-  const difference = diffPolicies(old, now, { context: chosenContext(options, old, now) });
+  const context = chosenContext(options, old, now);
+  const difference = withProgress('comparing the policies', () => diffPolicies(old, now, { context }));
   if (options.format === 'json') printJson(differenceJson(difference));
   else print(options.format === 'markdown' ? markdownDifference(difference) : formatDifference(difference, palette()));
   if (difference.verdict === 'wider' || difference.verdict === 'unknown') process.exitCode = EXIT.finding;

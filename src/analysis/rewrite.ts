@@ -1,0 +1,156 @@
+import type { Statement } from '../cascade/statements';
+import { type Span, textOf } from '../language/diagnostic';
+import { quote } from '../language/strings';
+import type { Declaration, Rule, Sheet } from '../language/syntax';
+
+/** One declaration is to hold for these selectors in place of one of its rule's. With none, that pair is dropped. */
+export interface Revision {
+  readonly statement: Statement;
+  readonly selectors: readonly string[];
+}
+
+export interface TextEdit {
+  readonly start: number;
+  readonly end: number;
+  readonly text: string;
+}
+
+const LINE_WIDTH = 100;
+const holds = (outer: Span, inner: Span): boolean => outer.start <= inner.start && inner.end <= outer.end;
+
+/** Statements share this where nesting or a shorthand gives one written selector and declaration several meanings. */
+export function writtenAt({ sheet, selector, declaration }: Statement): string {
+  return `${sheet.source.path} ${selector.span.start} ${declaration.span.start}`;
+}
+
+/** Shipped files are not the user's, and an at-rule inside a rule has no selector of its own. */
+export function isRewritable({ sheet, rule, selector }: Statement): boolean {
+  return !sheet.source.name.startsWith('umwelt:') && holds(rule.span, selector.span);
+}
+
+/** Edits one rule, touching as little text as it can and keeping every comment. */
+class RuleEditor {
+  private readonly text: string;
+  private readonly newLine: string;
+  private readonly written: Span[];
+
+  constructor(
+    private readonly sheet: Sheet,
+    private readonly rule: Rule,
+    private readonly revisions: readonly Revision[],
+  ) {
+    this.text = sheet.source.text;
+    const indent = /^[ \t]*/.exec(this.text.slice(this.lineStart(rule.span.start)))?.[0];
+    this.newLine = (this.text.includes('\r\n') ? '\r\n' : '\n') + indent;
+    this.written = [...new Map(rule.selectors.map(({ span }) => [span.start, span])).values()];
+  }
+
+  edits(): TextEdit[] {
+    const { rule, sheet, written } = this;
+    const groups = new Map<string, Declaration[]>();
+    const keyOf = (lists: readonly (readonly string[])[]): string => JSON.stringify(lists);
+    for (const declaration of rule.declarations) {
+      const key = keyOf(written.map((span) => this.selectorsFor(span, declaration)));
+      groups.set(key, [...(groups.get(key) ?? []), declaration]);
+    }
+    const listsOf = (key: string): string[][] => JSON.parse(key);
+    const original = keyOf(written.map((span) => [textOf(span)]));
+    const hasChildren = sheet.rules.some((other) => other !== rule && holds(rule.span, other.span));
+    const surviving = [...groups.keys()].filter((key) => listsOf(key).flat().length > 0);
+    const staying = hasChildren || groups.has(original) ? original : surviving[0];
+    if (staying === undefined) return [this.cut(rule.span)];
+    const moved = surviving.filter((key) => key !== staying);
+    return [
+      ...(staying === original ? [] : this.selectorEdits(listsOf(staying))),
+      ...[...groups].flatMap(([key, declarations]) =>
+        key === staying ? [] : declarations.map(({ span }) => this.cut(span)),
+      ),
+      ...moved.map((key) => this.sibling(listsOf(key).flat(), groups.get(key) as Declaration[])),
+    ];
+  }
+
+  private selectorsFor(selector: Span, declaration: Declaration): readonly string[] {
+    const revision = this.revisions.find(
+      ({ statement }) =>
+        statement.selector.span.start === selector.start && statement.declaration.span.start === declaration.span.start,
+    );
+    return revision?.selectors ?? [textOf(selector)];
+  }
+
+  private list(selectors: readonly string[]): string {
+    return selectors.join(selectors.join(', ').length > LINE_WIDTH ? `,${this.newLine}` : ', ');
+  }
+
+  /** A dropped selector takes the comma after it along; those at the end take the comma before them. */
+  private selectorEdits(lists: readonly string[][]): TextEdit[] {
+    const { written } = this;
+    const last = lists.findLastIndex((list) => list.length > 0);
+    const edits = written.slice(0, last + 1).map(({ start, end }, index): TextEdit => {
+      const list = lists[index] as string[];
+      return list.length > 0
+        ? { start, end, text: this.list(list) }
+        : this.keepingComments(start, (written[index + 1] as Span).start);
+    });
+    const tail = this.keepingComments((written[last] as Span).end, (written.at(-1) as Span).end);
+    return [...edits, { ...tail, text: tail.text && ` ${tail.text}` }];
+  }
+
+  private keepingComments(start: number, end: number): TextEdit {
+    const comments = this.sheet.comments.filter((comment) => start <= comment.start && comment.end <= end);
+    return { start, end, text: comments.map((comment) => textOf(comment).trimEnd() + this.newLine).join('') };
+  }
+
+  private cut({ start, end }: Span): TextEdit {
+    const edit = this.keepingComments(start, end);
+    if (edit.text !== '') return edit;
+    const [rest = '', lineEnd] = /^[ \t]*(\r?\n|$)?/.exec(this.text.slice(end)) ?? [];
+    const from = this.lineStart(start);
+    if (lineEnd === undefined) return { ...edit, end: end + rest.length };
+    const before = this.text.slice(from, start);
+    if (before.trim() !== '') return { ...edit, start: from + before.trimEnd().length };
+    // Two blank lines would meet.
+    const blank = /(?:^|\n\r?\n)$/.test(this.text.slice(0, from))
+      ? /^\r?\n/.exec(this.text.slice(end + rest.length))?.[0]
+      : '';
+    return { start: from, end: end + rest.length + (blank?.length ?? 0), text: '' };
+  }
+
+  private sibling(selectors: readonly string[], declarations: readonly Declaration[]): TextEdit {
+    const { span, justification } = this.rule;
+    const lines = declarations.map((each) => textOf(each.span).replace(/\s*;?$/, ';'));
+    if (justification !== undefined) lines.push(`justification: ${quote(justification)};`);
+    const remark = /^[ \t]*(?:\/\/[^\r\n]*|\/\*(?:(?!\*\/)[^\r\n])*\*\/(?=\r?\n|$))/.exec(this.text.slice(span.end));
+    const at = span.end + (remark?.[0].length ?? 0);
+    return { start: at, end: at, text: `${this.newLine}${this.list(selectors)} { ${lines.join(' ')} }` };
+  }
+
+  private lineStart(offset: number): number {
+    return offset === 0 ? 0 : this.text.lastIndexOf('\n', offset - 1) + 1;
+  }
+}
+
+/** In the order of the text. */
+export function editsOf(revisions: readonly Revision[]): Map<Sheet, TextEdit[]> {
+  const byRule = new Map<Rule, Revision[]>();
+  for (const each of revisions) byRule.set(each.statement.rule, [...(byRule.get(each.statement.rule) ?? []), each]);
+  const edits = new Map<Sheet, TextEdit[]>();
+  for (const [rule, own] of byRule) {
+    const { sheet } = (own[0] as Revision).statement;
+    edits.set(sheet, [...(edits.get(sheet) ?? []), ...new RuleEditor(sheet, rule, own).edits()]);
+  }
+  for (const list of edits.values()) list.sort((left, right) => left.start - right.start || left.end - right.end);
+  return edits;
+}
+
+/** The new text of each file that the revisions touch, by absolute path. */
+export function rewritten(revisions: readonly Revision[]): Map<string, string> {
+  const texts = new Map<string, string>();
+  for (const [{ source }, edits] of editsOf(revisions)) {
+    let [result, at] = ['', 0];
+    // Two cuts may both claim the space between them.
+    for (const { start, end, text } of edits)
+      [result, at] = [result + source.text.slice(at, Math.max(at, start)) + text, Math.max(at, end)];
+    texts.set(source.path, result + source.text.slice(at));
+  }
+  return texts;
+}

@@ -1,0 +1,61 @@
+import { join } from 'node:path';
+import { type Aim, missesOf } from '../analysis/aims';
+import type { CheckOptions, Report } from '../analysis/check';
+import type { Abilities, Ability } from '../analysis/checks/tools';
+import { trackedHiddenFile } from '../analysis/history';
+import type { Subject } from '../analysis/meaning';
+import { shippedEntry } from '../effects/catalogue/shipped';
+import { Catalogue, type Tool } from '../effects/catalogue/spec';
+import type { Diagnostic } from '../language/diagnostic';
+import type { Context } from '../query/entity';
+import type { Policy } from '../query/policy';
+import { shortName, workspaceState } from '../system/folders';
+import { readNote, writeNote } from '../system/notes';
+import type { Plan } from './load';
+
+/** Nobody asked for this search, so it stays near the top of the workspace. */
+const QUICK_FOLDERS = 200;
+
+const ROLES: Readonly<Record<Ability, RegExp>> = {
+  read: /shell|load|read/,
+  write: /shell|write|change|patch/,
+  connect: /shell|url/,
+  run: /shell/,
+};
+
+function abilitiesOf({ input = {}, unknown }: Tool): Ability[] {
+  const roles = Object.values(input).join();
+  return (Object.keys(ROLES) as Ability[]).filter(
+    (ability) => ROLES[ability].test(roles) || unknown?.includes('program'),
+  );
+}
+
+function builtInAbilities(): Abilities {
+  const catalogue = new Catalogue(shippedEntry);
+  const names: string[] = JSON.parse(shippedEntry('table:tools') as string);
+  return new Map(names.map((name) => [name, abilitiesOf(catalogue.tool(name) as Tool)]));
+}
+
+/** What is probably wrong with a policy that loads. */
+export function findingsOf(compiled: Subject, options: Omit<CheckOptions, 'abilities'> = {}): Report {
+  const { checkPolicy } = require('../analysis/check') as typeof import('../analysis/check');
+  return checkPolicy(compiled, { ...options, abilities: builtInAbilities() });
+}
+
+/** The warnings about a loaded policy. It is analysed again only if it has changed, or if the disk gives cause. */
+export function seriousFindings(policy: Policy, context: Context = {}): Diagnostic[] {
+  const plan = policy.stored<Plan>('plan');
+  const file = join(workspaceState(policy.workspace), `findings-${shortName(JSON.stringify(plan))}.json`);
+  const key = policy.stored<string>('build');
+  const known = readNote<{ aims: Aim[]; warnings: Diagnostic[] }>(file, key);
+  if (known && missesOf(policy, known.aims, QUICK_FOLDERS).size === 0 && !trackedHiddenFile(policy, context))
+    return known.warnings;
+  const { compilePolicy } = require('./compile') as typeof import('./compile');
+  const { diagnostics, aims, onDisk } = findingsOf(compilePolicy({ ...plan, approved: false }), {
+    context,
+    maxFolders: QUICK_FOLDERS,
+  });
+  const warnings = diagnostics.filter(({ severity }) => severity === 'warning');
+  writeNote(file, key, { aims, warnings: warnings.filter((each) => !onDisk.includes(each)) });
+  return warnings;
+}
