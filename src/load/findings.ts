@@ -9,8 +9,8 @@ import { Catalogue, type Tool } from '../effects/catalogue/spec';
 import type { Diagnostic } from '../language/diagnostic';
 import type { Context } from '../query/entity';
 import type { Policy } from '../query/policy';
+import { readNote, writeNote } from '../system/caches';
 import { shortName, workspaceState } from '../system/folders';
-import { readNote, writeNote } from '../system/notes';
 import type { Plan } from './load';
 
 /** Nobody asked for this search, so it stays near the top of the workspace. */
