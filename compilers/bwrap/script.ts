@@ -113,7 +113,7 @@ fi
 exec 5<&0 6>&1
 filter | start "$@" | watch
 status=$?
-release
+release || [ $status != 0 ] || status=1
 exit $status`;
 }
 

@@ -45,6 +45,14 @@ let_go() {
   done 2>/dev/null
 }`;
 
+const SET_ASIDE = `# Git would obey this file outside the sandbox, and cannot work with a placeholder for it.
+set_aside() {
+  [ -e "$1" ] || [ -L "$1" ] || return 0
+  PATH=$tools mv -T -- "$1" "$1.refused-$owner" || PATH=$tools rm -rf -- "$1"
+  printf 'umwelt: \\140%s\\140 was set aside: it would give git another configuration\\n' "$1" >&2
+  tampered=1
+}`;
+
 const PROCESS_GROUP = `# The kernel exempts root from the limit on processes, so root's sandbox gets a control group.
 group=
 if [ "$(PATH=$tools id -u)" = 0 ]; then
@@ -69,20 +77,24 @@ export function heldPaths({ scaffolds = [], placeholders }: Plan): string[] {
 }
 
 export function needsHost(plan: Plan): boolean {
-  return heldPaths(plan).length > 0 || plan.resources.maxProcs !== undefined;
+  return heldPaths(plan).length > 0 || Boolean(plan.traps?.length) || plan.resources.maxProcs !== undefined;
 }
 
 /**
  * Shell functions for what a sandbox needs on the host, shared by `run` and the compiled script. `claim` belongs in
- * the process that goes on to start the sandbox, and `release` comes after its end. `owner` names the run, and ends in
+ * the process that goes on to start the sandbox, and `release` comes after its end, failing if it had to undo the command's work. `owner` names the run, and ends in
  * the id of a process that lives as long.
  */
 export function hostFunctions(plan: Plan, owner: string): string {
   const held = heldPaths(plan).map(shellWord);
   const { maxProcs } = plan.resources;
-  const parts = [`owner=${owner}\ntools=${SYSTEM_PATH}`];
+  const parts = [`owner=${owner}\ntools=${SYSTEM_PATH}\ntampered=0`];
   const claim: string[] = [];
   const release: string[] = [];
+  if (plan.traps?.length) {
+    parts.push(SET_ASIDE);
+    release.push(...plan.traps.map((path) => `set_aside ${shellWord(path)}`));
+  }
   if (held.length > 0) {
     parts.push(PLACEHOLDERS, `hold_all() { hold ${held.join(' ')}; }`);
     claim.push(
@@ -101,5 +113,7 @@ export function hostFunctions(plan: Plan, owner: string): string {
     release.push('[ -z "$group" ] || PATH=$tools rmdir -- "$group" 2>/dev/null');
   }
   const body = (lines: string[]): string => (lines.length > 0 ? lines : [':']).map((line) => `  ${line}\n`).join('');
-  return [...parts, `claim() {\n${body(claim)}}`, `release() {\n${body(release)}}`].join('\n\n');
+  return [...parts, `claim() {\n${body(claim)}}`, `release() {\n${body([...release, 'return $tampered'])}}`].join(
+    '\n\n',
+  );
 }

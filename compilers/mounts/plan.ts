@@ -9,6 +9,8 @@ export interface Plan {
   readonly placeholders: readonly Place[];
   /** Missing folders that mounts or placeholders need. They are made for the run, and stay only if it fills them. */
   readonly scaffolds?: readonly string[];
+  /** Missing files that must stay missing, where git would trip over a placeholder. One that appears is set aside. */
+  readonly traps?: readonly string[];
   /** Where mounts cannot say what the policy does, and so say less. */
   readonly narrowed: readonly Narrowing[];
   /** The variables that may pass. */

@@ -85,6 +85,14 @@ function allScaffolds({ scaffolds, placeholders }: Layout): string[] {
   return [...new Set([...scaffolds, ...[...above].filter(isAnothers)])].sort();
 }
 
+/** A `commondir` would make git read another configuration, and run what that names. */
+function trapsIn({ names: { git } }: Disk, { mounts }: Layout): string[] {
+  if (!git) return [];
+  const path = join(git.commonDir, 'commondir');
+  const isWritable = mounts.findLast((mount) => isWithin(path, mount.path))?.kind === 'writable';
+  return isWritable && !entryAt(path) ? [path] : [];
+}
+
 /** From the workspace root if it lies there, else in full. */
 export function shownPath(path: string, workspace: string): string {
   return isWithin(path, workspace) ? relative(workspace, path) || '.' : path;
@@ -102,6 +110,7 @@ export function planSandbox(disk: Disk, options: PlanOptions = {}): Plan {
     pins: layout.pins,
     placeholders: layout.placeholders,
     scaffolds: allScaffolds(layout),
+    traps: trapsIn(disk, layout),
     narrowed: [...linked, ...layout.narrowed],
     environment: allowedVariables(scope),
     network: networkReach(scope) === 'all',

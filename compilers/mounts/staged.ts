@@ -43,7 +43,7 @@ export class Stager {
   }
 
   overlayOf(top: Folder<Access>, extent: Extent): Overlay {
-    const hidden: string[] = [];
+    const hidden: Region<Access>[] = [];
     const mounted: Region<Access>[] = [];
     const visit = (folder: Folder<Access>): void => {
       const needsEach = folder.value === ACCESS.hidden || extent === 'entries';
@@ -51,13 +51,18 @@ export class Stager {
         if (child.kind === 'missing') {
           if (extent === 'hiding') mounted.push(child);
         } else if (child.value === ACCESS.hidden && (child.kind !== 'folder' || this.showsNothing(child))) {
-          hidden.push(child.path);
+          hidden.push(child);
         } else if (this.needsMount(child, extent)) mounted.push(child);
         else if (child.kind === 'folder') visit(child);
       }
     };
     visit(top);
-    return { hidden, mounted };
+    // A few are better masked: programs then see that their folders are not empty, and do not try to remove them.
+    const isMasked = ({ kind }: Region<Access>): boolean => kind !== 'link' && hidden.length <= MOST_ENTRIES;
+    return {
+      hidden: hidden.filter((region) => !isMasked(region)).map(({ path }) => path),
+      mounted: [...mounted, ...hidden.filter(isMasked)],
+    };
   }
 
   private showsNothing(folder: Folder<Access>): boolean {

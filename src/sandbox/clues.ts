@@ -8,10 +8,10 @@ export interface PathClue {
 }
 
 const SYMPTOMS: readonly (readonly [Symptom, RegExp])[] = [
-  ['read-only', /read-only file system|\bEROFS\b/i],
+  ['read-only', /read-only file system|\bEROFS\b|directory nonexistent|(?<=cannot (?:create|touch) .*)no such file/i],
   ['busy', /resource busy|\bEBUSY\b/i],
   ['denied', /permission denied|operation not permitted|\bEACCES\b|\bEPERM\b|can only add regular files/i],
-  ['missing', /no such file|directory nonexistent|\bENOENT\b|cannot find module|can't cd|not found/i],
+  ['missing', /no such file|\bENOENT\b|cannot find module|can't cd|not found/i],
 ];
 const NO_NETWORK =
   /could not resolve|name resolution|name or service not known|no such host|network is unreachable|(?:failed|unable) to connect|connection refused|fetch failed|\b(?:ENOTFOUND|EAI_AGAIN|ENETUNREACH|ECONNREFUSED)\b/i;
@@ -32,7 +32,7 @@ function linesOf(output: string): string[] {
 /** Programs quote the path, or put it just before the system's message: `cat: .env: Permission denied`. */
 function namesIn(line: string, messageAt: number): string[] {
   const quoted = [...line.replace(/n't /g, 'nt ').matchAll(QUOTED)].map((match) => match.slice(1).join(''));
-  if (quoted.length > 0) return quoted;
+  if (quoted.length > 0) return quoted.filter((name) => !/^E[A-Z]+$/.test(name));
   const before = line.slice(0, messageAt).split(': ').slice(0, -1).at(-1) ?? '';
   const after = line.slice(messageAt).match(/\S*\/\S+/g) ?? [];
   const named = before.replace(

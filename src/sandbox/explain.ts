@@ -1,4 +1,4 @@
-import { basename, dirname, isAbsolute, resolve } from 'node:path';
+import { dirname, isAbsolute, resolve } from 'node:path';
 import type { Plan } from '../../compilers/mounts/plan';
 import { shownPath } from '../../compilers/mounts/planner';
 import { expandHome, isWithin } from '../../world/paths';
@@ -24,7 +24,7 @@ export interface Scene {
 }
 
 const MOST_LINES = 5;
-const STATUS = { cannotRun: 126, outOfProcessorTime: 152 };
+const OUT_OF_PROCESSOR_TIME = 152;
 const VERBS: Partial<Record<Attempt, string>> = { read: 'read', write: 'written', delete: 'moved or removed' };
 const ATTEMPTS: Record<Symptom, readonly Attempt[]> = {
   missing: ['read'],
@@ -69,19 +69,13 @@ function explainPath(spelled: string, symptom: Symptom, scene: Scene): string | 
   const { terms, plan } = scene;
   const { path } = terms.disk.judge(spelled);
   const entry = entryAt(path);
-  // A file that is missing on the host too is not the policy's doing, unless its folder is missing only in here.
-  const subject = entry || symptom !== 'missing' ? path : dirname(path);
-  if (isPrivate(path, scene) || (!entryAt(subject) && symptom !== 'read-only')) return undefined;
-  const isFolder = entryAt(subject)?.isDirectory();
+  if (isPrivate(path, scene) || (!entry && symptom !== 'read-only')) return undefined;
+  const isFolder = entry?.isDirectory();
+  const showsPart = plan?.mounts.some((each) => isWithin(each.path, path) && each.kind !== 'empty');
+  if (isFolder && symptom === 'missing' && showsPart) return undefined;
   const shown = shownPath(path, terms.disk.names.workspace);
-  if (
-    isFolder &&
-    symptom === 'missing' &&
-    plan?.mounts.some((each) => isWithin(each.path, subject) && each.kind !== 'empty')
-  )
-    return undefined;
   for (const attempt of ATTEMPTS[symptom]) {
-    const refusal = terms.refusal(attempt, isFolder ? `${subject}/any` : subject);
+    const refusal = terms.refusal(attempt, isFolder ? `${path}/any` : path);
     if (refusal) return `\`${shown}\` cannot be ${entry ? VERBS[attempt] : 'made'}: ${refusal}`;
   }
   const reason = mountsReason(path, symptom, plan);
@@ -109,10 +103,9 @@ function cluesInWords({ command }: Job): PathClue[] {
 }
 
 function explainPaths(scene: Scene): string[] {
-  const { job, output, status } = scene;
+  const { job, output } = scene;
   const entered = foldersEntered(job.command).map((folder) => resolve(job.cwd, expandHome(folder, homeFolder())));
   const clues = output === undefined ? cluesInWords(job) : pathClues(output);
-  if (status === STATUS.cannotRun) clues.push({ symptom: 'missing', names: [basename(job.command[0] as string)] });
   if (output?.includes('not a git repository'))
     clues.push({ symptom: 'missing', names: [`${scene.terms.disk.names.workspace}/.git`] });
   return clues.flatMap((clue) => explainClue(clue, [...entered, job.cwd], scene));
@@ -131,7 +124,7 @@ function explainHosts({ terms, job, plan, output = '' }: Scene): string[] {
 function explainLimits({ terms, output = '', status }: Scene): string[] {
   const answer = terms.disk.scope.ask({ type: 'resource', id: '' });
   const met = EXHAUSTION.filter(([, message]) => message.test(output)).map(([property]) => property);
-  return [...met, ...(status === STATUS.outOfProcessorTime ? ['cpu-time'] : [])]
+  return [...met, ...(status === OUT_OF_PROCESSOR_TIME ? ['cpu-time'] : [])]
     .filter((property) => answer.amount(property) !== undefined)
     .map((property) => `${whereOf(answer.winner(property))} limits \`${property}\` to ${answer.value(property)}`);
 }

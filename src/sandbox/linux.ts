@@ -107,11 +107,11 @@ async function launch(plan: Plan, run: MountedRun): Promise<Ending> {
   const outcome = await supervise(launchFor(plan, job, run, overlays), job, {
     ...run,
     onStart(stop): void {
-      watch.start((path) =>
-        stop(
-          `\`${shownPath(path, plan.workspace)}\` was replaced from outside, which lifts its protection; run it again`,
-        ),
-      );
+      watch.start((path) => {
+        const shown = `\`${shownPath(path, plan.workspace)}\``;
+        const replaced = `${shown} was replaced from outside, which lifts its protection; run it again`;
+        stop(plan.traps?.includes(path) ? `${shown} must not be made` : replaced);
+      });
     },
     onEnd(started): void {
       watch.stop();

@@ -15,9 +15,11 @@ export function holding(plan: Plan, launch: Launch, lines: readonly string[] = [
   return {
     ...launch,
     argv: ['/bin/sh', '-c', script.join('\n'), 'umwelt', ...launch.argv],
-    release(): void {
-      launch.release?.();
-      if (functions) spawnSync('/bin/sh', ['-c', `${functions}\nrelease`], { stdio: 'ignore', env: {} });
+    release(onUndone): void {
+      launch.release?.(onUndone);
+      if (!functions) return;
+      const { status, stderr } = spawnSync('/bin/sh', ['-c', `${functions}\nrelease`], { env: {}, encoding: 'utf8' });
+      if (status === 1) onUndone(stderr.trim().replace(/^umwelt: /, ''));
     },
   };
 }

@@ -15,7 +15,7 @@ function identity(path: string): string | undefined {
 }
 
 /** The mounts that take something away from the mount around them, and whether that one is writable. */
-function guards({ mounts, placeholders }: Plan): Map<string, boolean> {
+function guards({ mounts, placeholders, traps = [] }: Plan): Map<string, boolean> {
   const kinds = new Map<string, Mount['kind']>(mounts.map(({ path, kind }) => [path, kind]));
   const around = (path: string): Mount['kind'] | undefined =>
     path === '/' ? undefined : (kinds.get(dirname(path)) ?? around(dirname(path)));
@@ -23,7 +23,8 @@ function guards({ mounts, placeholders }: Plan): Map<string, boolean> {
     if (kind === 'read-only') return around(path) === 'writable';
     return (kind === 'masked' || kind === 'empty') && (around(path) === 'writable' || around(path) === 'read-only');
   });
-  return new Map([...restricting, ...placeholders].map(({ path }) => [path, around(path) === 'writable']));
+  const paths = [...restricting, ...placeholders].map(({ path }) => path);
+  return new Map([...paths, ...traps].map((path) => [path, around(path) === 'writable']));
 }
 
 /**

@@ -161,15 +161,16 @@ class Run {
     return `it ran past the \`wall-time\` of ${answer.value('wall-time')} that ${whereOf(answer.winner('wall-time'))} sets`;
   }
 
-  private conclude({ status, stopped, writeBack }: Ending): number {
+  private conclude({ status, stopped, undone, writeBack }: Ending): number {
     const { onDryRun, policy } = this.request;
     if (writeBack && onDryRun) onDryRun(writeBack);
     else if (writeBack) {
       const { describeRefusals } = require('./overlays') as typeof import('./overlays');
       for (const line of describeRefusals(writeBack, policy.workspace)) this.say(line);
     }
+    for (const line of undone) this.say(line);
     if (stopped === OUT_OF_TIME) return STATUS.outOfTime;
-    return status === 0 && writeBack?.refused.length ? STATUS.refusedChanges : status;
+    return status === 0 && (undone.length > 0 || writeBack?.refused.length) ? STATUS.refusedChanges : status;
   }
 }
 

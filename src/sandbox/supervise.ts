@@ -24,6 +24,8 @@ export interface Outcome {
   readonly report: string;
   /** Why we ended the sandbox, if we did. */
   readonly stopped?: string;
+  /** What the command did that had to be undone afterwards. */
+  readonly undone: readonly string[];
 }
 
 export const OUT_OF_TIME = 'out of time';
@@ -70,6 +72,7 @@ export async function supervise(
   let pid: number | undefined;
   let stopped: string | undefined;
   let report = '';
+  const undone: string[] = [];
   const stop = (reason: string): void => {
     stopped ??= reason;
     if (pid !== undefined) killAll(pid);
@@ -99,10 +102,10 @@ export async function supervise(
     const started = launch.started(status, report) || code === null || stopped !== undefined;
     launch.settle?.(report);
     onEnd?.(started);
-    return { status, started, report, stopped };
+    return { status, started, report, stopped, undone };
   } finally {
     clearTimeout(timer);
-    launch.release?.();
+    launch.release?.((message) => undone.push(message));
     for (const name of FORWARDED) process.off(name, onSignal);
   }
 }

@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { ancestorsOf } from '../../world/paths';
 import type { Action, Change } from './changes';
 import { grouped, renamesAmong } from './renames';
 
@@ -47,8 +48,20 @@ function groupsOf(changes: readonly Change[], judge: Judge): Map<Change, number>
     changes.filter(({ removal }) => removal !== undefined),
     ({ removal }) => removal as string,
   );
-  for (const parts of removals.values()) for (const part of parts) join(part, parts[0] as Change);
-  for (const [from, to] of renamesAmong(changes, (path) => judge('read', path) === undefined)) join(from, to);
+  const isReadable = (path: string): boolean => judge('read', path) === undefined;
+  const renames = renamesAmong(changes, isReadable);
+  const moved = new Set(renames.map(([from]) => from.removal));
+  for (const [from, to] of renames) join(from, to);
+  for (const [removal, parts] of removals) {
+    // Hidden files keep their folders, but unless the folder was being moved, what the command could see may go.
+    const unseen = moved.has(removal)
+      ? []
+      : parts.filter(({ action, path }) => action === 'delete' && !isReadable(path));
+    const staying = new Set(unseen.flatMap(({ path }) => [path, ...ancestorsOf(path)]));
+    for (const side of grouped(parts, ({ path }) => String(staying.has(path))).values()) {
+      for (const part of side) join(part, side[0] as Change);
+    }
+  }
   return new Map(changes.map((change) => [change, leaderOf(change)]));
 }
 

@@ -89,8 +89,9 @@ describeWith(['bwrap'], 'write-back', () => {
       hidden: ['d/key.pem', 'top.pem'],
     });
     expect(stdout).toBe('.:\nd\n\nd:\na.py\n');
-    expect(tree).toEqual(before);
-    expect(refused).toContain('top.pem');
+    expect(tree).toEqual({ 'd/': '', 'd/key.pem': 'secret', 'top.pem': 'secret' });
+    expect(refused).toEqual(['d', 'd/key.pem', 'top.pem']);
+    expect(afterStaging(before, 'mv d moved', { hidden: ['d/key.pem'] }).tree).toEqual(before);
   });
 
   test('an edit made on the host meanwhile is never overwritten or deleted', () => {
