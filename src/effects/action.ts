@@ -104,7 +104,10 @@ export class Action {
       ...place,
       ...(tree && { tree: files.changesIgnores && tree.git === 'unignored' ? { ...tree, git: undefined } : tree }),
     } as PathEffect;
-    const detour = files.detour(path, kind !== 'delete' && !how.link);
+    const followLast = kind !== 'delete' && !how.link;
+    if (kind === 'write' && files.crossesRemovedLink(path, followLast))
+      this.unknown(kind, `the line removes a link on the way to ${this.quote(path)}`);
+    const detour = files.detour(path, followLast);
     for (const each of detour === undefined ? [effect] : [effect, { ...effect, path: detour }]) {
       this.add(each);
       files.note(each);

@@ -1,5 +1,6 @@
-import { readlinkSync } from 'node:fs';
+import { accessSync, constants, readlinkSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
+import { ancestorsOf } from '../../world/paths';
 import { entryAt } from '../system/files';
 import type { PathEffect } from './effect';
 import type { Budget } from './limits';
@@ -7,16 +8,22 @@ import { entriesOf, targetAt } from './tree';
 import { hasWildcard, unescapeWildcards, wildcard } from './wildcard';
 
 const MAX_LINKS = 40;
+const MAX_NAME = 255;
 
 /** The disk as a command of the line may find it: what is there now, and what earlier commands may have done. */
 export class Files {
   private readonly made = new Map<string, Set<string>>();
   private readonly removed = new Set<string>();
+  /** What is written other than as a folder. */
+  private readonly written = new Set<string>();
   private readonly links = new Map<string, string>();
   private readonly copies = new Map<string, string>();
   /** Most lines never look back, so changes are only worked out when one does. */
   private readonly pending: PathEffect[] = [];
 
+  private removes = false;
+  /** The folders that `mktemp` has made, as it printed them. */
+  readonly temporary = new Set<string>();
   /** What git and search tools ignore now may not be what they will. */
   changesIgnores = false;
 
@@ -28,6 +35,7 @@ export class Files {
     }
     if (effect.kind === 'read') return;
     this.pending.push(effect);
+    if (effect.kind === 'delete') this.removes = true;
     if (/(?:ignore|\/info\/exclude)$/.test(effect.path)) this.changesIgnores = true;
   }
 
@@ -59,6 +67,22 @@ export class Files {
     return true;
   }
 
+  /** Whether `cd` is sure to get there: as things are, or if `isMade`, after a `mkdir -p` of it. */
+  canEnter(path: string, isMade: boolean): boolean {
+    this.catchUp();
+    const real = this.resolve(path);
+    const way = [real, ...ancestorsOf(real), this.resolve(path, false)];
+    if (way.some((it) => this.removed.has(it) || this.written.has(it) || Buffer.byteLength(basename(it)) > MAX_NAME))
+      return false;
+    const start = isMade ? (way.find((it) => entryAt(it)) as string) : real;
+    try {
+      accessSync(`${start}/`, start === real ? constants.X_OK : constants.X_OK | constants.W_OK);
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
   real(path: string): string {
     return this.resolve(path);
   }
@@ -80,6 +104,24 @@ export class Files {
 
   isLink(path: string): boolean {
     return this.linkAt(this.resolve(path, false), true) !== undefined && !path.endsWith('/');
+  }
+
+  /** Whether it is there now, and the line has not removed it. */
+  isSettled(path: string): boolean {
+    if (!this.catchUp()) return true;
+    const real = this.resolve(path, false);
+    return entryAt(path) !== undefined && ![real, ...ancestorsOf(real)].some((it) => this.removed.has(it));
+  }
+
+  /** Whether the path goes through a link that the line has removed, so that anything may be in its place. */
+  crossesRemovedLink(path: string, followLast: boolean): boolean {
+    if (!this.removes) return false;
+    this.catchUp();
+    const links: string[] = [];
+    this.resolve(path, followLast, false, links);
+    return links.some(
+      (link) => !this.links.has(link) && [link, ...ancestorsOf(link)].some((it) => this.removed.has(it)),
+    );
   }
 
   exists(path: string): boolean {
@@ -144,6 +186,7 @@ export class Files {
       const path = this.resolve(effect.path, false);
       if (effect.kind === 'delete') this.removed.add(path);
       if (effect.kind !== 'write') continue;
+      if (!effect.folder) this.written.add(path);
       if (effect.folder && !this.made.has(path)) this.made.set(path, new Set());
       for (let child = path; child !== '/'; child = dirname(child)) {
         this.made.set(dirname(child), (this.made.get(dirname(child)) ?? new Set<string>()).add(basename(child)));
@@ -169,17 +212,16 @@ export class Files {
     return link === undefined ? undefined : readlinkSync(link);
   }
 
-  private resolve(path: string, followLast = true, withChanges = true): string {
+  private resolve(path: string, followLast = true, withChanges = true, links: string[] = []): string {
     const pending = path.split('/').reverse();
     let reached = '/';
-    let links = 0;
     for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
       const next = join(reached, name);
-      const follows = name !== '' && (followLast || pending.length > 0) && links < MAX_LINKS;
+      const follows = name !== '' && (followLast || pending.length > 0) && links.length < MAX_LINKS;
       const target = follows ? this.linkAt(next, withChanges) : undefined;
       if (target === undefined) reached = next;
       else {
-        links++;
+        links.push(next);
         if (isAbsolute(target)) reached = '/';
         pending.push(...target.split('/').reverse());
       }

@@ -23,3 +23,14 @@ test('the sample of tool calls', () => {
   expect(cases.length).toBeGreaterThan(100);
   expect(wrong).toEqual([]);
 });
+
+describe.each(['allow', 'deny', 'not-allow'])('%s', (expected) => {
+  const sections = fixture(`${expected}.txt`).split(/^## /m).slice(1);
+  test.each(sections.map((section) => section.trim().split('\n')).map(([kind, ...lines]) => [kind, lines]))(
+    '%s',
+    (_kind, lines) => {
+      const wrong = lines.flatMap((line) => wrongVerdict(line, expected, workspace.run(line.replaceAll('⏎', '\n'))));
+      expect(wrong).toEqual([]);
+    },
+  );
+});

@@ -230,7 +230,7 @@ git:
       unknown: write connect
       commands:
         status, summary: { classes: read-only, always: { git-read: HEAD } }
-        foreach: { ordered: true, operands: launcher... }
+        foreach: { ordered: true, operands: shell-words..., unknown: code }
     lfs: { always: *changes, operands: mention..., unknown: write connect }
     filter-branch, filter-repo: { classes: destructive, always: *changes, unknown: program }
     difftool, mergetool, instaweb, daemon, credential, hook, for-each-repo, maintenance: { unknown: program }

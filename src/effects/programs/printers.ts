@@ -1,4 +1,4 @@
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import type { Tree } from '../effect';
 import { isKnown, type Place } from '../holes';
 import { repositoryAt } from '../repository';
@@ -29,7 +29,11 @@ export function foundFiles(use: Use, places: readonly Place[]): string | undefin
   });
   return found(
     use,
-    places.map(({ path, tree }) => ({ path, ...(tree && { tree: files(tree) }) })),
+    places.map(({ path, tree }) =>
+      tree && use.scene.files.isFolder(path)
+        ? { path: `${path}/`, tree: files(tree) }
+        : { path, ...(tree?.filter && { tree }) },
+    ),
   );
 }
 
@@ -78,9 +82,10 @@ const temporary: Printer = (use, [template]) => {
   const random = hole(use, 'name');
   const base = use.given('into').at(-1) ?? use.scene.surroundings.env.TMPDIR ?? '/tmp';
   const name = `${(template ?? 'tmp.XXX').replace(/X{3,}(?!.*XXX)/, random)}${use.given('suffix').at(-1) ?? ''}`;
-  const path = template === undefined || use.has('tmpdir', 't') ? join(base, name) : name;
+  const path = template === undefined || use.has('tmpdir', 't') ? `${base}/${name}` : name;
   // The default folder needs a grant like any other.
   if (!use.has('dry-run')) use.touch('write', path, { folder: use.has('directory') });
+  if (use.has('directory') && !use.has('dry-run')) use.scene.files.temporary.add(path);
   return line(path);
 };
 

@@ -16,8 +16,9 @@ function transferOf(use: Use, words: readonly string[]): Transfer {
   const into = use.given('into').at(-1);
   if (into !== undefined) return { sources: words, destination: into, into: true };
   const last = words.at(-1) ?? '';
-  if (words.length === 1 && !use.scene.holes.isMany(last)) return { sources: words, destination: '.', into: true };
-  return { sources: words.length > 1 ? words.slice(0, -1) : words, destination: last, into: words.length > 2 };
+  if (use.scene.holes.isMany(last)) return { sources: words, destination: last, into: false };
+  if (words.length === 1) return { sources: words, destination: '.', into: true };
+  return { sources: words.slice(0, -1), destination: last, into: false };
 }
 
 /** Where a source may land. An empty name stands for the contents of a folder. */

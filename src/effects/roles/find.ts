@@ -131,7 +131,12 @@ class Expression {
 const MAX_EXPRESSION = 500;
 
 /** Does what the expression says for one starting point, and gives the places that it prints. */
-function search(use: Use, root: string, words: readonly string[], follows: boolean): Place[] | undefined {
+function search(
+  use: Use,
+  root: string,
+  words: readonly string[],
+  links: 'all' | 'roots' | 'none',
+): Place[] | undefined {
   const { holes } = use.scene;
   const { deeds, bounds, whole, strange } = new Expression(use, words, root);
   if (strange !== undefined) use.unknown('code', `what \`find\` does with ${use.quote(strange)} cannot be known`);
@@ -140,10 +145,15 @@ function search(use: Use, root: string, words: readonly string[], follows: boole
   const pruned = prunes.filter((deed) => deed.name === '-prune' && deed.when.exact);
   const reachable = [...bounds, ...pruned.map((deed) => ({ not: { below: deed.when.yes } }))];
   const placesOf = (when: Test): Place[] | undefined => {
-    const tree = { filter: { all: [...reachable, when.yes] }, ...(follows && { links: 'follow' as const }) };
+    const tree = { filter: { all: [...reachable, when.yes] }, ...(links === 'all' && { links: 'follow' as const }) };
     const starts = use.locate(root);
     if (starts?.some((start) => start.tree)) return undefined;
-    return starts?.map((start) => ({ ...start, tree, ...(!when.exact && { possible: true }) }));
+    return starts?.map((start) => ({
+      ...start,
+      ...(links === 'roots' && use.scene.files.isFolder(start.path) && { path: `${start.path}/` }),
+      tree,
+      ...(!when.exact && { possible: true }),
+    }));
   };
   const acts = deeds.filter((deed) => deed.name !== '-prune');
   let printed = acts.length === 0 ? placesOf(whole) : [];
@@ -190,7 +200,8 @@ const find: Role = (use, words) => {
   if (expression.length > MAX_EXPRESSION)
     return void use.unknown('program', 'the expression of `find` is too long to follow');
   const follows = words.includes('-L') || words.includes('-follow');
-  const printed = (roots.length > 0 ? roots : ['.']).map((root) => search(use, root, expression, follows));
+  const links = follows ? 'all' : words.includes('-H') ? 'roots' : 'none';
+  const printed = (roots.length > 0 ? roots : ['.']).map((root) => search(use, root, expression, links));
   if (printed.includes(undefined)) return;
   use.output = `${holes.mark({ kind: 'paths', source: '$(find …)', places: printed.flat() as Place[], cwd: use.cwd })}\n`;
 };

@@ -1,4 +1,3 @@
-import { basename, dirname, join } from 'node:path';
 import { each, type Role, type Use } from '../use';
 import { edit } from './files';
 
@@ -91,7 +90,7 @@ const inPlace: Role = (use, words) => {
     if (!suffix) continue;
     // The backups of found files lie beside them, so they are judged alike.
     if (use.scene.holes.only(word)?.kind === 'paths' && !suffix.includes('/')) continue;
-    const backup = suffix.includes('*') ? suffix.split('*').join(word) : join(dirname(word), basename(word) + suffix);
+    const backup = suffix.includes('*') ? suffix.split('*').join(word) : word + suffix;
     use.touch('write', backup, { whole: true, from: use.pathOf(word) });
   }
 };

@@ -13,6 +13,8 @@ const ASSIGNS = /(?<![=!<>])=(?!=)|<<=|>>=|\+\+|--/;
 export class Expansion {
   readonly inputs = new Set<number>();
   readonly variables = new Set<string>();
+  /** What the latest `<(…)` prints. */
+  piped?: string;
   private readonly doubts: [UnknownEffect['about'], string][] = [];
   /** The scripts of `>(…)`, which take the step's output. */
   private readonly sinks: ParsedScript[] = [];
@@ -41,7 +43,10 @@ export class Expansion {
       this.doubt('program', `\`${part.text.slice(0, 40)}\` cannot be followed`);
     const output = part.script && runSubshell(this.shell, part.script);
     for (const step of output?.from ?? []) this.inputs.add(step);
-    if (part.operator) return PIPE;
+    if (part.operator) {
+      this.piped = output?.text;
+      return PIPE;
+    }
     let end = output?.text.length ?? 0;
     while (output?.text[end - 1] === '\n') end--;
     const text = output?.text.slice(0, end);

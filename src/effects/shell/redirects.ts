@@ -1,5 +1,5 @@
 import type { HereDoc, Redirection } from 'unbash';
-import type { Action } from '../action';
+import { type Action, PIPE } from '../action';
 import type { Expansion } from './expansion';
 import { fieldsOf, quotedText, textOf } from './words';
 
@@ -43,7 +43,8 @@ export class Redirects {
         continue;
       }
       const words = node.target ? fieldsOf(expansion, node.target) : [];
-      if (number === 0) this.stdin = words[0] === '/dev/null' ? '' : shell.scene.holes.unknown('its input');
+      const known = words[0] === '/dev/null' ? '' : words[0] === PIPE ? expansion.piped : undefined;
+      if (number === 0) this.stdin = known ?? shell.scene.holes.unknown('its input');
       if (number === 1 || operator.endsWith('&')) this.diverts = true;
       for (const word of words) {
         const isDescriptor = /^\d*-?$/.test(word) || shell.scene.holes.only(word)?.kind === 'name';

@@ -94,7 +94,8 @@ export function join(holes: Holes, left: State, right: State, widen = false): St
   if (left.dead) return right;
   const text = (source: string, one: string, other: string): string => {
     if (one === other) return one;
-    const isNumber = (value: string): boolean => /^\d+$/.test(value) || holes.only(value)?.kind === 'name';
+    const isNumber = (value: string): boolean =>
+      holes.choices(value)?.every((it) => /^\d+$/.test(it) || holes.only(it)?.kind === 'name') ?? false;
     const kind = isNumber(one) && isNumber(other) ? 'name' : 'text';
     if (!widen) return holes.choice(source, [one, other]);
     return holes.only(one)?.kind === kind ? one : holes.unknown(source, kind);

@@ -155,6 +155,11 @@ function matches(expansion: Expansion, field: readonly Piece[]): string[] {
     ];
   }
   const found = new Set(cwds.flatMap((cwd) => patterns.flatMap((it) => files.glob(it, cwd, state.wideGlobs))));
+  // Where it is unsure how many match, it is also unsure which operand is which.
+  const isSure =
+    cwds.length === 1 &&
+    [...found].every((match) => files.isSettled(match.startsWith('/') ? match : `${cwds[0]}/${match}`));
+  if (found.size > 1 && !isSure) return [holes.choice(holes.show(text), [...found], true)];
   return found.size > 0 ? [...found] : [text];
 }
 
