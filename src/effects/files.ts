@@ -44,6 +44,12 @@ export class Files {
     this.pending.push({ kind: 'write', path });
   }
 
+  /** Grows whenever the line writes a path that it had not written before. */
+  get changes(): number {
+    this.catchUp();
+    return this.written.size + this.made.size;
+  }
+
   get hasNewLinks(): boolean {
     return this.links.size > 0;
   }
@@ -199,7 +205,9 @@ export class Files {
   private origin(path: string): string {
     for (let above = path; above !== '/' && this.copies.size > 0; above = dirname(above)) {
       const source = this.copies.get(above);
-      if (source !== undefined) return source + path.slice(above.length);
+      const copied = source === undefined ? undefined : source + path.slice(above.length);
+      // A folder that is copied onto another leaves the rest of that one as it was.
+      if (copied !== undefined && (entryAt(copied) || this.links.has(copied))) return copied;
     }
     return path;
   }

@@ -27,7 +27,9 @@ export interface Selection {
   readonly exclusive?: boolean;
 }
 
-export const NO_ARGUMENTS: Arguments = { flags: new Set(), given: [], operands: [] };
+/** Past this many filters, a search is taken to touch everything. */
+const MAX_SELECTIONS = 200;
+const NO_ARGUMENTS: Arguments = { flags: new Set(), given: [], operands: [] };
 
 /** One program or tool at work: what its roles share while they turn its arguments into effects. */
 export class Use extends Action {
@@ -36,6 +38,7 @@ export class Use extends Action {
   readonly selections: Selection[] = [];
   /** What it prints, if a role knows. */
   output?: string;
+  private readonly byRole = new Map<RoleName, string[]>();
 
   constructor(
     parent: Action,
@@ -57,13 +60,19 @@ export class Use extends Action {
 
   /** The words that options gave to a role. */
   given(role: RoleName): string[] {
-    return this.args.given.flatMap((given) => (given.role === role ? given.words : []));
+    if (!this.byRole.has(role))
+      this.byRole.set(
+        role,
+        this.args.given.flatMap((given) => (given.role === role ? given.words : [])),
+      );
+    return this.byRole.get(role) as string[];
   }
 
   /** What it touches below a folder; undefined if it does not descend. */
   tree(): Tree | undefined {
     const { recursive, follows, skips = [] } = this.behaviour;
     if (!recursive) return undefined;
+    if (this.selections.length > MAX_SELECTIONS) return follows ? { links: 'follow' } : {};
     // An explicit inclusion beats the rules that search tools skip files by.
     const chosen = this.selections.some((selection) => selection.includes && selection.exclusive);
     const dotfiles = within({ all: [{ minDepth: 1 }, { name: '.*' }] });

@@ -65,7 +65,9 @@ function grantsLike(decision: Decision, { subject, property }: Judgement): strin
     .filter((claim) => claim.value === 'true' && claim.policy.role === 'policy' && claim.rule?.file !== 'umwelt:base')
     .sort(
       (left, right) =>
-        Number(isShipped(left)) - Number(isShipped(right)) || (left.rule?.id ?? 0) - (right.rule?.id ?? 0),
+        Number(isShipped(left)) - Number(isShipped(right)) ||
+        (left.rule?.id ?? 0) - (right.rule?.id ?? 0) ||
+        (left.rule?.target ?? '').localeCompare(right.rule?.target ?? ''),
     )
     .map((claim) => claim.rule?.target.replace(/\s+/g, ' ') ?? '');
   const shown = [...new Set(targets)].filter(Boolean);

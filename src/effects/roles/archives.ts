@@ -1,5 +1,5 @@
 import { visitRemote } from '../urls';
-import { each, type Role, Use } from '../use';
+import { type Role, Use } from '../use';
 import { changeFolder, read, setting } from './files';
 
 function unpack(use: Use, folder: string): void {
@@ -51,7 +51,6 @@ export const ARCHIVE_ROLES = {
     use.touch('read', archive);
     if (!use.has('list', 'test', 'pipe')) unpack(use, use.given('into').at(-1) ?? '.');
   },
-  unpack: each(unpack),
   archive: setting,
   base: setting,
 } satisfies Record<string, Role>;

@@ -33,7 +33,7 @@ function callFunction(
       shell.assign(name, values, [action.step.index]);
     const run = (): State => shell.after(runNode(shell, definition.node.body));
     const end = shell.join(definitions.length > 1 ? shell.perhaps(run) : run(), shell.jumped);
-    return { ...end, variables: restored(end.variables, hidden), success: state.success };
+    return { ...end, variables: restored(end.variables, hidden), success: state.success, last: undefined };
   });
   Object.assign(shell, { source, jumped, locals });
   return either(shell.join(...ends));
@@ -62,9 +62,8 @@ function runProgram(
   if (DETACHING.test(name)) step.background = true;
   const builtin = own(BUILTINS, name === '[' ? 'test' : name);
   const { ok, fail } = builtin?.({ shell, action, name, args, settings }) ?? either(shell.state);
-  const last = argv.at(-1);
   const success = step.hidesStatus || name === 'eval' ? ok.success : { step: step.index, earlier: ok.success };
-  return { ok: { ...ok, success, last }, fail: { ...fail, last } };
+  return { ok: { ...ok, success }, fail };
 }
 
 /** A command may take any part of the input that it shares with later ones. */
@@ -97,6 +96,10 @@ export function runCommand(shell: Shell, node: Command): Outcome {
   const hidden = new Map(settings.map(({ name }) => [name, before.get(name)]));
   shell.state = { ...shell.state, variables: restored(shell.state.variables, hidden) };
 
+  shell.state = { ...shell.state, last: argv.at(-1) ?? '' };
+  // The parser passes over a bracket after a command's name.
+  if (node.name && /^\s*\(/.test(shell.source.slice(node.name.end, node.end)))
+    expansion.doubt('program', 'the command has a syntax error: unexpected `(`');
   const action = expansion.begin(shell.source.slice(node.pos, node.end));
   const { step } = action;
   const texts = [...argv, ...redirects.documents, ...[...settings, ...declared].flatMap((it) => it.values)];

@@ -6,6 +6,9 @@ import type { Shell } from './shell';
 import { either, isSettled, join, type Outcome, type State } from './state';
 import { fieldsOf } from './words';
 
+/** How often a loop is followed while its globs keep finding what the last turn wrote. */
+const MAX_TURNS = 4;
+
 /** Runs one turn from a state, and gives the state in which the next would begin, after any jump. */
 function turn(shell: Shell, state: State, work: () => State): State {
   const outer = shell.jumped;
@@ -21,9 +24,16 @@ function turn(shell: Shell, state: State, work: () => State): State {
 /** Runs turns until another would begin as the last did. What they change is forgotten, so that is soon. */
 function repeat(shell: Shell, work: () => State): State {
   let state = shell.state;
-  for (;;) {
-    const next = join(shell.scene.holes, state, turn(shell, state, work), true);
-    if (isSettled(state, next)) return next;
+  const { holes, files } = shell.scene;
+  for (let turns = 1; ; turns++) {
+    const { changes } = files;
+    const next = join(holes, state, turn(shell, state, work), true);
+    const isDone = isSettled(state, next);
+    if (isDone && files.changes === changes) return next;
+    if (isDone && turns >= MAX_TURNS) {
+      new Expansion(shell).begin('the loop').unknown('write', 'each turn of the loop may write to new paths');
+      return next;
+    }
     state = next;
   }
 }

@@ -11,6 +11,7 @@ interface Opening {
 }
 
 function heredocText(expansion: Expansion, { body, delimiter, operator }: HereDoc): string {
+  if (/`|\$[({'"]/.test(delimiter?.text ?? '')) expansion.doubt('program', 'where the heredoc ends cannot be known');
   const literal = (): string => body.text.replace(/\\\n|\\([$`\\])/g, '$1');
   const text = delimiter?.quoted ? body.text : body.parts ? quotedText(expansion, body.parts) : literal();
   return operator === '<<-' ? text.replace(/^\t+/gm, '') : text;

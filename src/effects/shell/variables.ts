@@ -21,6 +21,7 @@ export function settingOf(expansion: Expansion, { name, value, append, index }: 
     const keyed = value.elements.filter((word) => /^\[.*\]\+?=/s.test(word.text));
     for (const word of keyed) expansion.arithmetic(word.text.slice(1, word.text.indexOf(']')));
     const elements = value.elements.flatMap((word) => fieldsOf(expansion, word));
+    if (append) expansion.shell.scene.budget.spend('text', earlier?.values.length ?? 0);
     if (keyed.length > 0 || (append && !earlier)) return { name, values: unknown };
     return { name, values: append ? [...(earlier?.values ?? []), ...elements] : elements };
   }

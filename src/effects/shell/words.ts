@@ -38,7 +38,7 @@ function piecesOfPart(expansion: Expansion, part: WordPart | DoubleQuotedChild, 
         : part.parts.flatMap((child) => piecesOfPart(expansion, child, true));
     case 'SimpleExpansion':
     case 'ParameterExpansion': {
-      const values = parameter(expansion, part);
+      const values = expansion.shell.scene.budget.nested(() => parameter(expansion, part));
       if (quoted && !isList(part)) return [plain(values.join(' '))];
       return values.flatMap((text, index): Piece[] => [...(index > 0 ? [GAP] : []), { text, kind }]);
     }
@@ -155,12 +155,18 @@ function matches(expansion: Expansion, field: readonly Piece[]): string[] {
     ];
   }
   const found = new Set(cwds.flatMap((cwd) => patterns.flatMap((it) => files.glob(it, cwd, state.wideGlobs))));
-  // Where it is unsure how many match, it is also unsure which operand is which.
-  const isSure =
-    cwds.length === 1 &&
-    [...found].every((match) => files.isSettled(match.startsWith('/') ? match : `${cwds[0]}/${match}`));
-  if (found.size > 1 && !isSure) return [holes.choice(holes.show(text), [...found], true)];
-  return found.size > 0 ? [...found] : [text];
+  const isThere = (match: string): boolean =>
+    cwds.every((cwd) => files.isSettled(match.startsWith('/') ? match : `${cwd}/${match}`));
+  const unsure = [...found].filter((match) => cwds.length > 1 || !isThere(match));
+  if (unsure.length === 0) return found.size > 0 ? [...found] : [text];
+  // If it is unsure how many match, it is unsure which operand is which. With none, the pattern stands for itself.
+  const among = unsure.length < found.size ? [...found] : [...found, text];
+  const source = holes.show(text);
+  return [
+    among.some((it) => it.startsWith('-'))
+      ? holes.unknown(source, 'words')
+      : holes.mark({ kind: 'choice', source, among, many: true }),
+  ];
 }
 
 function braceTokensOf(parts: readonly WordPart[]): string[] {

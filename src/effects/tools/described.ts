@@ -22,7 +22,8 @@ export function useDescribed(action: Action, name: string, tool: Tool, input: un
   const given = Object.entries(tool.input ?? {}).flatMap(([field, role]): Given[] => {
     const found = wordsAt(input, field.split('.'))?.filter((word) => word !== '');
     const fallback = tool.defaults?.[field];
-    if (!found || found.some((word) => word.includes('\0'))) {
+    const isList = Array.isArray((input as Record<string, unknown>)[field]);
+    if (!found || (role === 'shell' && isList) || found.some((word) => word.includes('\0'))) {
       action.add({
         kind: 'refused',
         reason: `\`${field}\` of \`${name}\` is not text`,

@@ -4,6 +4,9 @@ import { isKnown } from '../../holes';
 import { dead, type Outcome, withEntry } from '../state';
 import { type Builtin, type Call, lettersOf, operandsOf } from './call';
 
+/** A longer one is not followed, so that a line of many `cd`s stays quick. */
+const MAX_FOLDER = 1024;
+
 function moveTo({ shell, action, args }: Call, word: string | undefined): Outcome {
   const { holes, files } = shell.scene;
   const before = shell.state;
@@ -12,7 +15,7 @@ function moveTo({ shell, action, args }: Call, word: string | undefined): Outcom
   const folders = places?.flatMap((place) =>
     (isAbsolute(place) ? ['/'] : (holes.choices(before.cwd) ?? [before.cwd])).map((cwd) => {
       const spelled = isAbsolute(place) ? place : `${cwd}/${place}`;
-      if (holes.within(spelled).some((hole) => hole.kind !== 'name')) return undefined;
+      if (spelled.length > MAX_FOLDER || holes.within(spelled).some((hole) => hole.kind !== 'name')) return undefined;
       // `..` undoes the last name as it was typed, unless that leads nowhere.
       const logical = resolve(spelled);
       const physical = lettersOf(args).includes('P') || before.variables.has('-P') || !files.isFolder(logical);
