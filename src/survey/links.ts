@@ -12,6 +12,8 @@ import type { Mirror } from './names';
 /** A remembered search is checked against this many of the shallowest folders, and repeated whole when this old. */
 const WATCHED_FOLDERS = 200;
 const MAX_AGE_MS = 10 * 60_000;
+/** File times lag behind the clock. */
+const CLOCK_SLACK_MS = 2000;
 const MAX_ROUNDS = 8;
 
 interface Search {
@@ -45,7 +47,7 @@ export class LinkFinder {
       for (const link of last.links) this.consider(link);
       const changed = [...this.stamps].filter(([folder, stamp]) => stampOf(folder) !== stamp).map(([folder]) => folder);
       if (changed.length === 0) return this.links;
-      this.walk(changed, (folder) => !this.stamps.has(folder) && (entryAt(folder)?.ctimeMs ?? 0) >= last.time);
+      this.walk(changed, (folder) => !this.stamps.has(folder) && (entryAt(folder)?.ctimeMs ?? 0) >= last.time - CLOCK_SLACK_MS);
     }
     const time = isRecent ? last.time : Date.now();
     // A target can hold links of its own, whose names are restricted only now.
