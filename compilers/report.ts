@@ -1,6 +1,6 @@
 import { type Claim, isShipped } from '../src/query/claims';
 import type { Scope } from '../src/query/scope';
-import { counted } from '../src/system/text';
+import { compareText, counted } from '../src/system/text';
 
 /** `weaker` needs `--accept-weaker`. `inactive`: the rule waits for another context. */
 export type Status = 'exact' | 'stricter' | 'weaker' | 'not-applicable' | 'inactive';
@@ -42,7 +42,7 @@ export function enforcementReport(scope: Scope, judge: (claim: Claim, type: stri
       }
     }
   }
-  return [...entries.values()].sort((left, right) => left.file.localeCompare(right.file) || left.line - right.line);
+  return [...entries.values()].sort((left, right) => compareText(left.file, right.file) || left.line - right.line);
 }
 
 /** The counts, then the first few rules that are not met exactly. */

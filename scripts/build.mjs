@@ -3,6 +3,8 @@ import { createRequire } from 'node:module';
 import { basename, resolve } from 'node:path';
 import { build } from 'esbuild';
 
+const require = createRequire(import.meta.url);
+
 // A library that only some commands need gets a bundle of its own, so that the others never read it.
 const LIBRARIES = {
   commander: ['commander'],
@@ -26,6 +28,7 @@ const common = {
   logOverride: { 'require-resolve-not-external': 'silent' },
   external: [
     'better-sqlite3',
+    'bindings',
     'vscode-languageserver',
     'vscode-languageserver/*',
     'vscode-languageserver-textdocument',
@@ -36,6 +39,7 @@ const common = {
 const splitLibraries = {
   name: 'split-libraries',
   setup(bundler) {
+    bundler.onResolve({ filter: /^bundled:/ }, ({ path }) => ({ path: require.resolve(path.replace('bundled:', '')) }));
     bundler.onResolve({ filter: /^[a-z]/ }, ({ path }) => {
       const [name] = Object.entries(LIBRARIES).find(([, modules]) => modules.includes(path)) ?? [];
       return name && { path, namespace: 'library', pluginData: name };
@@ -52,7 +56,11 @@ const targets = readdirSync('compilers').filter((name) => existsSync(`compilers/
 const own = {
   ...common,
   plugins: [splitLibraries],
-  define: { COMMAND_NAMES: JSON.stringify(commands), TARGET_NAMES: JSON.stringify(targets) },
+  define: {
+    COMMAND_NAMES: JSON.stringify(commands),
+    TARGET_NAMES: JSON.stringify(targets),
+    BUNDLED_SQLITE: JSON.stringify(require('better-sqlite3/package.json').version),
+  },
 };
 
 rmSync('dist', { recursive: true, force: true });
@@ -75,6 +83,6 @@ chmodSync('dist/umwelt.js', 0o755);
 // The catalogues are compiled once, here, so that no command parses their YAML.
 const compiler = resolve('dist/compile-catalogue.js');
 await build({ ...common, entryPoints: ['src/effects/catalogue/compile.ts'], outfile: compiler });
-const entries = [...createRequire(compiler)(compiler).compileShipped()];
+const entries = [...require(compiler).compileShipped()];
 writeFileSync('dist/catalogue.txt', `\n${entries.map((entry) => `${entry.join('\t')}\n`).join('')}`);
 rmSync(compiler);

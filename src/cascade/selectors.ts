@@ -22,8 +22,8 @@ export interface Parts {
 const TARGET_AXIS = 'world';
 
 export function compareWeights(left: readonly number[], right: readonly number[]): number {
-  for (const [index, count] of left.entries()) if (count !== right[index]) return count - (right[index] as number);
-  return 0;
+  const index = left.findIndex((count, at) => count !== right[at]);
+  return index < 0 ? 0 : (left[index] as number) - (right[index] as number);
 }
 
 function sum(weights: readonly (readonly number[])[]): number[] {

@@ -31,8 +31,13 @@ function loadBundle(name: string): unknown {
   return bundle.exports;
 }
 
-const requireInBundle = Object.assign((id: string): unknown => (id.startsWith('./') ? loadBundle(id) : require(id)), {
-  resolve: require.resolve,
-});
+/** Each of these takes Node milliseconds to load, and most that import one never call it. */
+const SLOW_MODULES = /^node:(?:child_process|crypto|https?|net|tls|dns|readline|worker_threads|zlib)\b/;
+
+function requireInBundle(id: string): unknown {
+  if (id.startsWith('./')) return loadBundle(id);
+  return SLOW_MODULES.test(id) ? new Proxy({}, { get: (_, name) => require(id)[name] }) : require(id);
+}
+requireInBundle.resolve = require.resolve;
 
 loadBundle('./cli.js');

@@ -1,4 +1,5 @@
 import { Failure } from '../system/failure';
+import { compareText } from '../system/text';
 
 export interface Source {
   /** Absolute. */
@@ -102,7 +103,7 @@ export class Problems {
 
   get diagnostics(): Diagnostic[] {
     return [...this.found.values()].sort(
-      (left, right) => left.file.localeCompare(right.file) || left.line - right.line || left.column - right.column,
+      (left, right) => compareText(left.file, right.file) || left.line - right.line || left.column - right.column,
     );
   }
 

@@ -1,9 +1,9 @@
-import { statSync } from 'node:fs';
+import { readlinkSync, statSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
-import { isWithin, type ResolvedPath, resolvePath } from '../../world/paths';
+import { ancestorsOf, isWithin, type ResolvedPath, resolvePath } from '../../world/paths';
 import type { Source } from '../language/diagnostic';
 import { codeOf, Failure, messageOf } from '../system/failure';
-import { readText, stampOf } from '../system/files';
+import { entryAt, readText, stampOf } from '../system/files';
 import { PACKAGE_FOLDER } from '../system/folders';
 
 export const MAX_FILE_SIZE = 4 * 2 ** 20;
@@ -18,7 +18,8 @@ export interface Dependencies {
   readonly texts: Readonly<Record<string, string | null>>;
   /** For umwelt's own files, which are not worth reading again. */
   readonly stamps: Readonly<Record<string, string>>;
-  readonly targets: Readonly<Record<string, string>>;
+  /** What each step of each `outside` path was: `->` and a link's target, `/` for a folder or file, or empty if missing. */
+  readonly steps: Readonly<Record<string, string>>;
 }
 
 export function readFromDisk(path: string): string | undefined {
@@ -38,11 +39,16 @@ export function readFromDisk(path: string): string | undefined {
   }
 }
 
-export function areCurrent({ texts, stamps, targets }: Dependencies): boolean {
+function stepAt(path: string): string {
+  const entry = entryAt(path);
+  return entry?.isSymbolicLink() ? `->${readlinkSync(path)}` : entry ? '/' : '';
+}
+
+export function areCurrent({ texts, stamps, steps }: Dependencies): boolean {
   return (
     Object.entries(stamps).every(([path, stamp]) => stampOf(path) === stamp) &&
     Object.entries(texts).every(([path, text]) => (readFromDisk(path) ?? null) === text) &&
-    Object.entries(targets).every(([path, target]) => resolvePath(path, '/').path === target)
+    Object.entries(steps).every(([path, step]) => stepAt(path) === step)
   );
 }
 
@@ -50,7 +56,7 @@ export function areCurrent({ texts, stamps, targets }: Dependencies): boolean {
 export class Inputs implements Dependencies {
   readonly texts: Record<string, string | null> = {};
   readonly stamps: Record<string, string> = {};
-  readonly targets: Record<string, string> = {};
+  readonly steps: Record<string, string> = {};
 
   constructor(
     private readonly workspace: string,
@@ -74,11 +80,16 @@ export class Inputs implements Dependencies {
 
   resolve = (path: string): ResolvedPath => {
     const resolved = resolvePath(path, '/');
-    this.targets[path] = resolved.path;
+    for (const each of [...resolved.links, resolved.path]) {
+      for (const step of [each, ...ancestorsOf(each)].reverse()) {
+        this.steps[step] ??= stepAt(step);
+        if (this.steps[step] === '') break;
+      }
+    }
     return resolved;
   };
 
   toJSON(): Dependencies {
-    return { texts: this.texts, stamps: this.stamps, targets: this.targets };
+    return { texts: this.texts, stamps: this.stamps, steps: this.steps };
   }
 }

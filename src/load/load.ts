@@ -4,6 +4,7 @@ import { isSealed, writeCache } from '../system/caches';
 import { entryAt, readText } from '../system/files';
 import { configFolder, homeFolder, shortName, workspaceState } from '../system/folders';
 import { type Connection, connect } from '../system/sqlite';
+import type { Compiled } from './compile';
 import { areCurrent, type Dependencies } from './inputs';
 import { inRealFolder, type LocateOptions, type Location, locate } from './locate';
 
@@ -43,6 +44,13 @@ export function modeFile(workspace: string): string {
   return join(workspaceState(workspace), 'mode');
 }
 
+const justCompiled = new WeakMap<Policy, Compiled>();
+
+/** The parsed sources behind a policy, if `loadPolicy` had to compile it. */
+export function sourcesOf(policy: Policy): Compiled | undefined {
+  return justCompiled.get(policy);
+}
+
 function openCache(file: string, plan: Plan): Policy | undefined {
   if (!isSealed(file, JSON.stringify(plan))) return undefined;
   let connection: Connection | undefined;
@@ -59,7 +67,9 @@ function openCache(file: string, plan: Plan): Policy | undefined {
 
 function compileInto(file: string, plan: Plan): Policy {
   const { compilePolicy } = require('./compile') as typeof import('./compile');
-  const { policy } = compilePolicy(plan);
+  const compiled = compilePolicy(plan);
+  const { policy } = compiled;
+  justCompiled.set(policy, compiled);
   writeCache(file, JSON.stringify(plan), policy.connection.serialize());
   return policy;
 }

@@ -3,20 +3,17 @@ import type { Source } from '../language/diagnostic';
 import { quote } from '../language/strings';
 import { entryAt } from '../system/files';
 import { configFolder, PACKAGE_FOLDER, stateFolder } from '../system/folders';
-
-/** Loaded at run time, and so as much a part of the program as `dist` is. */
-const RUNTIME_PACKAGES = ['better-sqlite3'];
+import { sqliteFolder } from '../system/sqlite';
 
 export function machineLimitFiles(): string[] {
   return ['/etc/umwelt', configFolder()].map((folder) => join(folder, 'limits.umw'));
 }
 
 function programPaths(): string[] {
-  const packages = RUNTIME_PACKAGES.map((name) => dirname(require.resolve(`${name}/package.json`)));
   const own = entryAt(join(PACKAGE_FOLDER, 'src'))
     ? ['dist', 'vocab', 'package.json'].map((name) => join(PACKAGE_FOLDER, name))
     : [PACKAGE_FOLDER];
-  return [...own, ...packages, process.execPath];
+  return [...own, sqliteFolder(), process.execPath];
 }
 
 /** The part of self-protection that depends on where things are. vocab/protection.umw holds the rest. */

@@ -19,6 +19,7 @@ export interface Step {
 
 const SPECIAL = /[\\^$.*+?()[\]{}|]/g;
 const STEP = /\.\*|\[[^\]]+\]\*?|\\?./gsu;
+const SPECIAL_STEP = /\.\*|\[[^\]]+\]\*?|\\./gs;
 const knownSteps = new Map<Pattern, Step>();
 
 function eitherCase(char: string): Pattern {
@@ -87,15 +88,19 @@ export function matches(pattern: Pattern, text: string): boolean {
   return reached[steps.length] === 1;
 }
 
+/** Rewrites every step that is not a plain character. */
+export function mapSpecialSteps(pattern: Pattern, rewrite: (step: Step) => string): string {
+  return pattern.replace(SPECIAL_STEP, (source) => rewrite(stepOf(source)));
+}
+
 /** The nearest SQLite `GLOB`. Its `*` crosses every character, so it may match more than the pattern. */
 export function toSqlGlob(pattern: Pattern): { readonly glob: string; readonly isExact: boolean } {
-  let glob = '';
   let isExact = true;
-  for (const { source, chars, negated, repeats } of stepsOf(pattern)) {
+  const glob = mapSpecialSteps(pattern, ({ source, chars, negated, repeats }) => {
     if (repeats && source !== ANYTHING) isExact = false;
-    if (repeats) glob += '*';
-    else if (negated || chars.length > 1) glob += source;
-    else glob += '*?['.includes(chars[0] as string) ? `[${chars[0]}]` : chars[0];
-  }
+    if (repeats) return '*';
+    if (negated || chars.length > 1) return source;
+    return '*?['.includes(chars[0] as string) ? `[${chars[0]}]` : (chars[0] as string);
+  });
   return { glob, isExact };
 }

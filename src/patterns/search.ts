@@ -3,18 +3,18 @@ import type { State, TrieNode } from './automaton';
 const SEARCH_BUDGET = 5000;
 
 /** A character that no live pattern names, so that it stands for all such characters. */
-function unnamedCharacter(state: State): string {
-  const isNamed = (char: string): boolean => state.nodes.some((node) => node.named.has(char));
+function unnamedCharacter(...states: State[]): string {
+  const isNamed = (char: string): boolean => states.some(({ nodes }) => nodes.some((node) => node.named.has(char)));
   let code = 'x'.charCodeAt(0);
   while (isNamed(String.fromCodePoint(code))) code = code === 'z'.charCodeAt(0) ? 0x4e00 : code + 1;
   return String.fromCodePoint(code);
 }
 
 /** A name that only wildcards match, when it comes next. */
-export function ordinaryName(state: State): string {
+export function ordinaryName(...states: State[]): string {
   let name = '';
   // Several characters, so that a `?` does not take it for one of its own.
-  while (name.length < 5) name += unnamedCharacter(state.after(name));
+  while (name.length < 5) name += unnamedCharacter(...states.map((state) => state.after(name)));
   return name;
 }
 

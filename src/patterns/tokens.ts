@@ -1,4 +1,4 @@
-import { type Pattern, stepsOf } from './pattern';
+import { mapSpecialSteps, type Pattern } from './pattern';
 
 // Rules are indexed by one token, a run of letters and digits, that each of their matches must hold.
 const TOKEN = /[a-zA-Z0-9\x80-\uffff]+/g;
@@ -10,7 +10,6 @@ export function tokensOf(text: string): string[] {
 
 /** The tokens that every match of the pattern holds: those that no wildcard could lengthen. */
 export function requiredTokens(pattern: Pattern): string[] {
-  let outline = '';
-  for (const step of stepsOf(pattern)) outline += step.negated ? WILDCARD : step.chars[0];
+  const outline = mapSpecialSteps(pattern, ({ negated, chars }) => (negated ? WILDCARD : (chars[0] as string)));
   return tokensOf(outline).filter((token) => !token.includes(WILDCARD));
 }

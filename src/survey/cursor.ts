@@ -3,53 +3,52 @@ import { namedEntries, ordinaryName } from '../patterns/search';
 import type { Entity } from '../query/entity';
 import type { Policy } from '../query/policy';
 
-const entriesByState = new WeakMap<State, readonly string[]>();
-const ordinaryByState = new WeakMap<State, string>();
+/** Most folders share a few states, and so a few cursors. */
+const plainCursors = new WeakMap<State, Cursor>();
 
 /** All that a policy's patterns can tell about a folder, under each of its names. */
 export class Cursor {
+  /** Whether the folder is in the workspace, and goes by no other name. */
+  readonly hasOneName: boolean;
+  /** Whether the same rules match everything below. */
+  readonly isSettled: boolean;
+  /** Whether a rule could tell apart entries that it does not spell out. */
+  readonly hasWildcards: boolean;
+  /** The entries that some rule spells out, whether or not they exist. */
+  readonly namedEntries: readonly string[];
+  /** A name that stands for anything else here. */
+  readonly ordinaryName: string;
+
   private constructor(
     private readonly types: string,
     private readonly states: readonly State[],
-  ) {}
+  ) {
+    this.hasOneName = types === 'file';
+    this.isSettled = states.every((state) => state.isSettled);
+    this.hasWildcards = states.some((state) => state.hasWildcards);
+    this.namedEntries = states.flatMap(namedEntries);
+    this.ordinaryName = ordinaryName(...states);
+  }
 
   static at(policy: Policy, names: readonly Entity[]): Cursor {
     const states = names.map(({ type, id }) =>
       policy
         .matcher(type)
         .automaton('id')
-        .start.after(id === '/' ? id : `${id.normalize('NFC')}/`),
+        .start.after(id === '/' ? id : `${composed(id)}/`),
     );
-    return new Cursor(names.map(({ type }) => type[0]).join(''), states);
+    return Cursor.of(names.map(({ type }) => type).join(), states);
   }
 
-  /** Whether the same rules match everything below. */
-  get isSettled(): boolean {
-    return this.states.every((state) => state.isSettled);
-  }
-
-  /** Whether a rule could tell apart entries that it does not spell out. */
-  get hasWildcards(): boolean {
-    return this.states.some((state) => state.hasWildcards);
-  }
-
-  /** The entries that some rule spells out, whether or not they exist. */
-  get namedEntries(): string[] {
-    return this.states.flatMap((state) => {
-      if (!entriesByState.has(state)) entriesByState.set(state, namedEntries(state));
-      return entriesByState.get(state) as string[];
-    });
-  }
-
-  /** A name that stands for anything else here. */
-  get ordinaryName(): string {
-    const [state] = this.states as [State];
-    if (!ordinaryByState.has(state)) ordinaryByState.set(state, ordinaryName(state));
-    return ordinaryByState.get(state) as string;
+  private static of(types: string, states: readonly State[]): Cursor {
+    const only = states.length === 1 ? states[0] : undefined;
+    if (!only) return new Cursor(types, states);
+    if (!plainCursors.has(only)) plainCursors.set(only, new Cursor(types, states));
+    return plainCursors.get(only) as Cursor;
   }
 
   enter(name: string): Cursor {
-    return new Cursor(
+    return Cursor.of(
       this.types,
       this.states.map((state) => state.after(composed(name)).after('/')),
     );
@@ -58,7 +57,7 @@ export class Cursor {
   /** Equal for two entries, of any folders, that the same rules match. */
   kindOf(name: string): number | string {
     const text = composed(name);
-    if (this.types === 'f') return (this.states[0] as State).after(text).signature;
+    if (this.hasOneName) return (this.states[0] as State).after(text).signature;
     return this.types + this.states.map((state) => state.after(text).signature).join();
   }
 }

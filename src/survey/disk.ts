@@ -11,6 +11,7 @@ import { factsOfHistory, type History, historyOf } from './history';
 import { LinkFinder } from './links';
 import { Names } from './names';
 import { type Goal, type Newcomer, Newcomers } from './newcomers';
+import { Outlines } from './outlines';
 import { type Region, Survey, type SurveyOptions } from './survey';
 
 export interface Judgement {
@@ -23,6 +24,7 @@ export interface Judgement {
 /** What all contexts share about the disk at one moment. */
 interface Tree {
   readonly names: Names;
+  readonly outlines: Outlines;
   readonly listings: Map<string, Dirent[] | undefined>;
   links: ReadonlySet<string>;
 }
@@ -40,13 +42,22 @@ export class Disk {
   /** With `quick`, restricted symlinks deep in the tree may come from a recent search. Sandboxes never use that. */
   static open(policy: Policy, context: Context = {}, { quick = false } = {}): Disk {
     const names = new Names(policy.workspace, gitLayout(policy.workspace));
-    const disk = new Disk(policy.under(context), { names, listings: new Map(), links: new Set() });
+    const disk = new Disk(policy.under(context), {
+      names,
+      outlines: new Outlines(policy, names),
+      listings: new Map(),
+      links: new Set(),
+    });
     disk.tree.links = new LinkFinder(disk).find(quick);
     return disk;
   }
 
   get policy(): Policy {
     return this.scope.policy;
+  }
+
+  get outlines(): Outlines {
+    return this.tree.outlines;
   }
 
   get names(): Names {
@@ -84,7 +95,9 @@ export class Disk {
 
   /** Where the answer changes at and below a real path. */
   survey<Value>(path: string, options: SurveyOptions<Value>): Region<Value> {
-    return new Survey(this, options).of(path);
+    const region = new Survey(this, options).of(path);
+    this.outlines.save();
+    return region;
   }
 
   /** A new path below a real folder that meets the goal, leaving out the entries that a survey lists as named. */

@@ -3,9 +3,10 @@ import { trackedFiles } from '../../world/git';
 import { childOf } from '../../world/listing';
 import type { Answer } from '../query/answer';
 import type { Facts } from '../query/entity';
+import { notePlace } from '../query/notes';
 import { readNote, writeNote } from '../system/caches';
 import { stampOf } from '../system/files';
-import { shortName, workspaceState } from '../system/folders';
+import { shortName } from '../system/folders';
 import { Cursor } from './cursor';
 import type { Disk } from './disk';
 
@@ -48,13 +49,8 @@ function inspect(disk: Disk, tracked: readonly string[]): History {
 export function historyOf(disk: Disk): History {
   const { policy, names, scope } = disk;
   if (!names.git) return { accepted: [] };
-  const file = join(workspaceState(policy.workspace), `history-${shortName(scope.key)}.json`);
-  const key = JSON.stringify([
-    policy.stored('build'),
-    scope.key,
-    stampOf(join(names.git.gitDir, 'index')),
-    names.turningPoints,
-  ]);
+  const index = stampOf(join(names.git.gitDir, 'index'));
+  const [file, key] = notePlace(policy, `history-${shortName(scope.key)}`, scope.key, index, names.turningPoints);
   let history = readNote<History>(file, key);
   if (!history) {
     const tracked = trackedFiles(names.workspace, names.git);

@@ -1,19 +1,18 @@
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { childOf } from '../../world/listing';
 import { resolvePath } from '../../world/paths';
 import type { Entity } from '../query/entity';
+import { notePlace } from '../query/notes';
 import { readNote, writeNote } from '../system/caches';
 import { entryAt, stampOf } from '../system/files';
-import { workspaceState } from '../system/folders';
 import { Cursor } from './cursor';
 import type { Disk } from './disk';
 import type { Mirror } from './names';
+import { CLOCK_SLACK_MS } from './outlines';
 
 /** A remembered search is checked against this many of the shallowest folders, and repeated whole when this old. */
-const WATCHED_FOLDERS = 200;
+const WATCHED_FOLDERS = 64;
 const MAX_AGE_MS = 10 * 60_000;
-/** File times lag behind the clock. */
-const CLOCK_SLACK_MS = 2000;
 const MAX_ROUNDS = 8;
 
 interface Search {
@@ -38,8 +37,7 @@ export class LinkFinder {
   /** Walks the tree, unless `mayRecall` and the last walk still seems to hold. */
   find(mayRecall: boolean): ReadonlySet<string> {
     const { policy, names } = this.disk;
-    const file = join(workspaceState(policy.workspace), 'links.json');
-    const key = policy.stored<string>('build');
+    const [file, key] = notePlace(policy, 'links');
     const last = mayRecall ? readNote<Search>(file, key) : undefined;
     const isRecent = last !== undefined && Date.now() - last.time < MAX_AGE_MS;
     if (isRecent) {
@@ -47,7 +45,10 @@ export class LinkFinder {
       for (const link of last.links) this.consider(link);
       const changed = [...this.stamps].filter(([folder, stamp]) => stampOf(folder) !== stamp).map(([folder]) => folder);
       if (changed.length === 0) return this.links;
-      this.walk(changed, (folder) => !this.stamps.has(folder) && (entryAt(folder)?.ctimeMs ?? 0) >= last.time - CLOCK_SLACK_MS);
+      this.walk(
+        changed,
+        (folder) => !this.stamps.has(folder) && (entryAt(folder)?.ctimeMs ?? 0) >= last.time - CLOCK_SLACK_MS,
+      );
     }
     const time = isRecent ? last.time : Date.now();
     // A target can hold links of its own, whose names are restricted only now.
@@ -69,19 +70,19 @@ export class LinkFinder {
     }
     for (const { path, cursor } of pending) {
       if (cursor.isSettled && !this.isRestricted(path, cursor, cursor.ordinaryName)) continue;
-      if (this.stamps.has(path) || this.stamps.size < WATCHED_FOLDERS) this.stamps.set(path, stampOf(path));
-      for (const entry of disk.list(path) ?? []) {
-        if (entry.isFile()) continue;
-        const child = childOf(path, entry.name);
-        if (entry.isDirectory() && !turningPoints.has(child) && mayEnter(child))
-          pending.push({ path: child, cursor: cursor.enter(entry.name) });
-        if (!entry.isSymbolicLink()) continue;
-        const inside = cursor.enter(entry.name);
-        const mayMatter =
-          this.isRestricted(path, cursor, entry.name) || this.isRestricted(child, inside, inside.ordinaryName);
-        if (mayMatter || inside.namedEntries.length > 0) this.consider(child);
+      if (this.stamps.size < WATCHED_FOLDERS || this.stamps.has(path)) this.stamps.set(path, stampOf(path));
+      const outline = disk.outlines.of(path, cursor);
+      for (const name of outline?.folders ?? []) {
+        const child = childOf(path, name);
+        if (!turningPoints.has(child) && mayEnter(child)) pending.push({ path: child, cursor: cursor.enter(name) });
+      }
+      for (const name of outline?.links ?? []) {
+        const [link, inside] = [childOf(path, name), cursor.enter(name)];
+        const mayMatter = this.isRestricted(path, cursor, name) || this.isRestricted(link, inside, inside.ordinaryName);
+        if (mayMatter || inside.namedEntries.length > 0) this.consider(link);
       }
     }
+    disk.outlines.save();
   }
 
   private isRestricted(folder: string, cursor: Cursor, name: string): boolean {

@@ -1,4 +1,4 @@
-import type { Dirent, Stats } from 'node:fs';
+import type { Stats } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { childOf, isPlaceholder } from '../../world/listing';
 import { ancestorsOf } from '../../world/paths';
@@ -6,6 +6,7 @@ import type { Answer } from '../query/answer';
 import { entryAt } from '../system/files';
 import { Cursor } from './cursor';
 import type { Disk } from './disk';
+import type { Outline } from './outlines';
 
 interface Place<Value> {
   readonly path: string;
@@ -41,6 +42,14 @@ export interface SurveyOptions<Value> {
   readonly marks?: readonly string[];
 }
 
+const NOTHING: ReadonlySet<string> = new Set();
+const EMPTY: Outline = { folders: [], links: [], files: [] };
+
+function realEntryAt(path: string): Stats | undefined {
+  const entry = entryAt(path);
+  return entry?.isDirectory() && isPlaceholder(path) ? undefined : entry;
+}
+
 /** Finds the places where the answer changes. It lists only folders in which some rule could tell entries apart. */
 export class Survey<Value> {
   /** By folder: the entries on the way to a path that has a new name or a mark. */
@@ -63,7 +72,7 @@ export class Survey<Value> {
   /** `path` is real, except perhaps for its last name. */
   of(path: string): Region<Value> {
     const mark = [path, ...ancestorsOf(path)].find((each) => this.marks.has(each));
-    const entry = isPlaceholder(path) ? undefined : entryAt(path);
+    const entry = realEntryAt(path);
     if (entry?.isDirectory()) return this.folder(path, this.cursorAt(path), mark, true, true);
     const answer = this.disk.answerAt(path, entry !== undefined);
     const place = { path, answer, value: this.options.valueOf(answer, mark) };
@@ -87,7 +96,8 @@ export class Survey<Value> {
       known = new Map();
       this.known.set(mark, known);
     }
-    const kind = exists ? cursor.kindOf(name) : `new ${cursor.kindOf(name)}`;
+    const own = cursor.kindOf(name);
+    const kind = exists ? own : typeof own === 'number' ? -1 - own : `new ${own}`;
     let judged = known.get(kind);
     if (!judged) {
       const answer = this.disk.answerAt(childOf(folder, name), exists);
@@ -95,6 +105,33 @@ export class Survey<Value> {
       known.set(kind, judged);
     }
     return judged;
+  }
+
+  private outlineOf(folder: string, cursor: Cursor, mark: string | undefined, value: Value): Outline | undefined {
+    const outline = this.disk.outlines.of(folder, cursor);
+    if (!outline || this.judge(folder, cursor.ordinaryName, cursor, mark, true).value === value) return outline;
+    // A rule on files that exist singles out every one of them.
+    return {
+      ...outline,
+      files: (this.disk.list(folder) ?? [])
+        .filter((entry) => !entry.isDirectory() && !entry.isSymbolicLink())
+        .map(({ name }) => name),
+    };
+  }
+
+  private spelledEntry(
+    folder: string,
+    name: string,
+    cursor: Cursor,
+    mark: string | undefined,
+    mayExist: boolean,
+  ): Region<Value> {
+    const path = childOf(folder, name);
+    const entry = mayExist ? realEntryAt(path) : undefined;
+    if (entry?.isDirectory()) return this.folder(path, cursor.enter(name), mark, true, true);
+    const place = { path, ...this.judge(folder, name, cursor, mark, entry !== undefined) };
+    if (entry) return { ...place, kind: entry.isSymbolicLink() ? 'link' : 'file' };
+    return { ...place, kind: 'missing', asFolder: this.folder(path, cursor.enter(name), mark, true, false) };
   }
 
   private folder(
@@ -106,34 +143,34 @@ export class Survey<Value> {
   ): Folder<Value> {
     const { answer, value } = this.judge(path, cursor.ordinaryName, cursor, mark, false);
     const waypoints = this.waypoints.get(path);
-    const named = new Set([...cursor.namedEntries, ...(waypoints ?? [])]);
-    const taken = new Set(exists ? [...named].flatMap((name) => this.disk.entriesSpelled(path, name)) : named);
-    const needsListing = exists && cursor.hasWildcards;
-    const entries = needsListing ? this.disk.list(path) : [];
+    const named = waypoints ? [...cursor.namedEntries, ...waypoints] : cursor.namedEntries;
+    const spelled =
+      named.length === 0
+        ? NOTHING
+        : new Set(exists ? named.flatMap((name) => this.disk.entriesSpelled(path, name)) : named);
+    const outline = exists && cursor.hasWildcards ? this.outlineOf(path, cursor, mark, value) : EMPTY;
     const children: Region<Value>[] = [];
-    const visit = (name: string, entry: Dirent | Stats | undefined, isSpelled: boolean): void => {
-      if (entry?.isDirectory()) {
-        children.push(this.folder(childOf(path, name), cursor.enter(name), mark, isSpelled, true));
-        return;
-      }
-      const judged = this.judge(path, name, cursor, mark, entry !== undefined);
-      if (entry && !isSpelled && judged.value === value && !entry.isSymbolicLink()) return;
-      const place = { path: childOf(path, name), ...judged };
-      if (entry) children.push({ ...place, kind: entry.isSymbolicLink() ? 'link' : 'file' });
-      else
-        children.push({
-          ...place,
-          kind: 'missing',
-          asFolder: this.folder(place.path, cursor.enter(name), mark, true, false),
-        });
-    };
-    for (const entry of entries ?? []) if (taken.size === 0 || !taken.has(entry.name)) visit(entry.name, entry, false);
-    for (const name of taken) {
-      const child = childOf(path, name);
-      if (waypoints?.has(name)) children.push(this.of(child));
-      else visit(name, exists && !isPlaceholder(child) ? entryAt(child) : undefined, true);
+    for (const name of outline?.folders ?? []) {
+      const child = spelled.has(name)
+        ? undefined
+        : this.folder(childOf(path, name), cursor.enter(name), mark, false, true);
+      if (child && (child.value !== value || child.children.length > 0 || !child.isReadable)) children.push(child);
     }
-    const isReadable = entries !== undefined;
+    for (const name of outline?.links ?? []) {
+      if (!spelled.has(name))
+        children.push({ kind: 'link', path: childOf(path, name), ...this.judge(path, name, cursor, mark, true) });
+    }
+    for (const name of outline?.files ?? []) {
+      const judged = this.judge(path, name, cursor, mark, true);
+      if (judged.value !== value && !spelled.has(name))
+        children.push({ kind: 'file', path: childOf(path, name), ...judged });
+    }
+    for (const name of spelled) {
+      children.push(
+        waypoints?.has(name) ? this.of(childOf(path, name)) : this.spelledEntry(path, name, cursor, mark, exists),
+      );
+    }
+    const isReadable = outline !== undefined;
     const isUniform =
       isReadable &&
       children.every(

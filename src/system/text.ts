@@ -12,7 +12,12 @@ export function shellWord(text: string): string {
 }
 
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? noun : plural}`;
+  return `${String(count).replace(/\B(?=(?:\d{3})+$)/g, ',')} ${count === 1 ? noun : plural}`;
+}
+
+/** By code unit: the same everywhere, and without the cost of loading a locale. */
+export function compareText(left: string, right: string): number {
+  return Number(left > right) - Number(left < right);
 }
 
 function editDistance(left: string, right: string): number {

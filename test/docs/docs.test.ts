@@ -9,7 +9,10 @@ import { PROJECT, UMWELT, workspaceWith } from '../support/workspace';
 // block the world file, unless its first line is a comment that names another file. In a `console` block each `$` line
 // is run, and the lines after it must be in its output, in order; `…` stands for any text.
 
-const PAGES = ['README.md', ...readdirSync(join(PROJECT, 'docs'), { recursive: true }).map((name) => `docs/${name}`)].filter((name) => name.endsWith('.md'));
+const PAGES = [
+  'README.md',
+  ...readdirSync(join(PROJECT, 'docs'), { recursive: true }).map((name) => `docs/${name}`),
+].filter((name) => name.endsWith('.md'));
 const PROJECT_FILES = {
   'package.json': '{ "name": "app", "scripts": { "test": "node src/app.js" } }\n',
   'README.md': '# App\n',
@@ -24,17 +27,26 @@ const PROJECT_FILES = {
 };
 
 const textOf = (page) => readFileSync(join(PROJECT, page), 'utf8');
-const blocksOf = (page) => [...textOf(page).matchAll(/^```(\w*)\n(.*?)^```$/gms)].map(([, language, body]) => ({ language, body }));
+const blocksOf = (page) =>
+  [...textOf(page).matchAll(/^```(\w*)\n(.*?)^```$/gms)].map(([, language, body]) => ({ language, body }));
 
 function outline(lines) {
-  const escaped = lines.map((line) => line.trim().replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replaceAll('…', '.*').replace(/ +/g, ' +'));
+  const escaped = lines.map((line) =>
+    line
+      .trim()
+      .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+      .replaceAll('…', '.*')
+      .replace(/ +/g, ' +'),
+  );
   return new RegExp(escaped.filter(Boolean).join('[^]*?'));
 }
 
 function follow(page) {
   const project = workspaceWith(PROJECT_FILES);
   project.commit('.');
-  writeTree(project.top, { 'bin/umwelt': `#!/bin/sh\nexec ${shellWord(process.execPath)} ${shellWord(UMWELT)} "$@"\n` });
+  writeTree(project.top, {
+    'bin/umwelt': `#!/bin/sh\nexec ${shellWord(process.execPath)} ${shellWord(UMWELT)} "$@"\n`,
+  });
   project.spawn('chmod', ['+x', '../bin/umwelt']);
   const env = { PATH: `${join(project.top, 'bin')}:${project.env.PATH}` };
   for (const { language, body } of blocksOf(page)) {
@@ -44,7 +56,10 @@ function follow(page) {
       const file = named ?? folder + (language === 'css' ? 'policy.umw' : 'world.yml');
       project.write({ [file]: body });
       const checked = language === 'css' ? project.umwelt(['check', file]) : undefined;
-      expect({ body, problem: checked?.status === 2 ? checked.stdout + checked.stderr : '' }).toEqual({ body, problem: '' });
+      expect({ body, problem: checked?.status === 2 ? checked.stdout + checked.stderr : '' }).toEqual({
+        body,
+        problem: '',
+      });
     }
     for (const step of language === 'console' ? body.split(/^\$ /m).slice(1) : []) {
       const [command, ...shown] = step.trimEnd().split('\n');
@@ -56,7 +71,9 @@ function follow(page) {
 }
 
 describeWith(['bwrap', 'sqlite3', 'git'], 'the manual', () => {
-  const runnable = PAGES.filter((page) => blocksOf(page).some(({ language }) => language === 'css' || language === 'console'));
+  const runnable = PAGES.filter((page) =>
+    blocksOf(page).some(({ language }) => language === 'css' || language === 'console'),
+  );
   test.each(runnable)('%s does what it says', follow);
 });
 

@@ -1,10 +1,11 @@
-import { symlinkSync } from 'node:fs';
+import { readdirSync, renameSync, symlinkSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import fc from 'fast-check';
 import { loadPolicy } from '../../src/load/load';
 import { Disk } from '../../src/survey/disk';
 import { isCreatable } from '../../src/survey/newcomers';
 import { placesWhere } from '../../src/survey/survey';
+import { workspaceState } from '../../src/system/folders';
 import * as generate from '../cascade/generators';
 import { policyOf } from '../support/policy';
 import { scratchFolder, writeTree } from '../support/scratch';
@@ -176,7 +177,7 @@ test('a survey lists only the folders in which an answer can change', () => {
   const disk = Disk.open(
     policyOf('file { visible: true } dir#/src/a { editable: true }', { 'src/a/b/c': '', 'lib/x/y': '' }),
   );
-  const list = jest.spyOn(disk, 'list');
+  const list = jest.spyOn(disk.outlines, 'of');
   const region = disk.survey(disk.names.workspace, { valueOf: (answer) => answer.allows('editable') });
   expect([...placesWhere(region, Boolean)].map(({ path }) => relative(disk.names.workspace, path))).toEqual(['src/a']);
   expect(list).not.toHaveBeenCalled();
@@ -216,4 +217,20 @@ test('a survey and the search for new paths agree with judging each path', () =>
     disk.policy.close();
   });
   fc.assert(property, { seed: 3, numRuns: 40 * Number(process.env.EFFORT ?? 1) });
+});
+
+test('in a large tree, stored outlines never miss a change', () => {
+  const folders = Array.from({ length: 500 }, (_, n) => `many/${n}`);
+  const { workspace } = policyOf(HIDING, Object.fromEntries(folders.map((folder) => [`${folder}/plain`, ''])));
+  const hidden = () => {
+    const region = open(workspace).survey(workspace, { valueOf: (answer) => answer.allows('visible') });
+    return [...placesWhere(region, (isVisible) => !isVisible)].map(({ path }) => relative(workspace, path)).sort();
+  };
+  // Only folders that have been still for a while are stored.
+  const later = jest.spyOn(Date, 'now').mockReturnValue(Date.now() + 60_000);
+  expect(hidden()).toEqual([]);
+  later.mockRestore();
+  expect(readdirSync(workspaceState(workspace))).toContainEqual(expect.stringMatching(/^outlines/));
+  for (const folder of folders) renameSync(join(workspace, folder, 'plain'), join(workspace, folder, '.env'));
+  expect(hidden()).toEqual(folders.map((folder) => `${folder}/.env`).sort());
 });

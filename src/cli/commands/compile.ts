@@ -4,10 +4,12 @@ import { findTarget, targetNames } from '../../../compilers';
 import { summarize } from '../../../compilers/report';
 import type { Artifact } from '../../../compilers/target';
 import { resolvePath } from '../../../world/paths';
+import { seriousFindings } from '../../load/findings';
 import { Failure, messageOf } from '../../system/failure';
 import { writeAtomically } from '../../system/files';
 import { addCommand, openPolicy, type PolicyOptions, withPolicyOptions } from '../options';
-import { emit, isTerminal, note, printJson } from '../output';
+import { emit, formatDiagnostics, isTerminal, note, palette, printError, printJson } from '../output';
+import { withProgress } from '../progress';
 
 interface CompileOptions extends PolicyOptions {
   readonly target: string;
@@ -33,18 +35,23 @@ function save(path: string, contents: Artifact['contents']): void {
 function compile(file: string | undefined, options: CompileOptions): void {
   const { target, output, format, acceptWeaker = false } = options;
   const compiler = findTarget(target);
+  const { policy, context } = withProgress('reading the policy', () =>
+    openPolicy({ ...options, policy: file ?? options.policy }),
+  );
   const {
     contents,
     json,
     report,
     notes = [],
-  } = compiler.compile({ ...openPolicy({ ...options, policy: file ?? options.policy }), acceptWeaker });
+  } = withProgress('compiling', () => compiler.compile({ policy, context, acceptWeaker }));
   const isText = typeof contents === 'string';
   if (output !== undefined) save(output, contents);
   else if (!isText && (format === 'json' || isTerminal()))
     throw new Failure(`\`${target}\` gives a binary file`, 'name one with `-o FILE`');
   if (format === 'json') printJson({ target, ...(json ?? (isText ? { contents } : {})), report, notes });
   else if (output === undefined) emit(contents);
+  const warnings = seriousFindings(policy, context);
+  if (warnings.length > 0) printError(`${formatDiagnostics(warnings, palette('stderr'))}\n`);
   for (const line of [...notes, ...summarize(report, target)]) note(line);
 }
 
