@@ -38,8 +38,8 @@ export function palette(stream: 'stdout' | 'stderr' = 'stdout'): Palette {
 }
 
 /** A result, exactly as given. */
-export function emit(contents: string | Uint8Array): void {
-  writeFully(STDOUT, contents);
+export function emit(contents: string | Uint8Array): boolean {
+  return writeFully(STDOUT, contents);
 }
 
 /** Lines of a result. */
@@ -47,13 +47,10 @@ export function print(text: string): void {
   emit(`${text}\n`);
 }
 
-export function printJson(value: unknown): void {
-  print(
-    JSON.stringify(value, null, 2).replace(
-      /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g,
-      (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
-    ),
-  );
+/** False once nobody is reading. */
+export function printJson(value: unknown, indent = 2): boolean {
+  const asEscape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return emit(`${JSON.stringify(value, null, indent).replace(/[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, asEscape)}\n`);
 }
 
 /** Lines for a person, beside the result. */

@@ -15,6 +15,7 @@ export function createProgram(only?: string): Command {
   const program = new Command('umwelt')
     .description('One policy for what an AI coding agent may read, change, run and reach.')
     .version(version)
+    .configureHelp({ subcommandTerm: (command) => command.name() })
     .enablePositionalOptions()
     .exitOverride();
   for (const name of only !== undefined && COMMAND_NAMES.includes(only) ? [only] : COMMAND_NAMES) {

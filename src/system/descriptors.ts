@@ -7,17 +7,18 @@ export function isTerminal(descriptor = 1): boolean {
   );
 }
 
-/** Node's streams take milliseconds to set up, and lose output at exit. */
-export function writeFully(descriptor: number, contents: string | Uint8Array): void {
+/** Node's streams take milliseconds to set up, and lose output at exit. False once nobody is reading. */
+export function writeFully(descriptor: number, contents: string | Uint8Array): boolean {
   let rest = typeof contents === 'string' ? Buffer.from(contents) : contents;
   while (rest.length > 0) {
     try {
       rest = rest.subarray(writeSync(descriptor, rest));
     } catch (error) {
       // The reader has seen enough, as `head` does.
-      if (codeOf(error) === 'EPIPE') return;
+      if (codeOf(error) === 'EPIPE') return false;
       if (codeOf(error) !== 'EAGAIN') throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
     }
   }
+  return true;
 }
