@@ -15,6 +15,8 @@ export interface DeclaredEntity {
   readonly parent?: string;
   /** For a tool: what its arguments stand for, as the catalogue reads it. */
   readonly effects?: unknown;
+  /** Whether it is named only as the active one. */
+  readonly isChoice?: boolean;
   readonly span: Span;
 }
 
@@ -112,7 +114,7 @@ class WorldReader {
     const { entities, active, discover, programs } = this.world;
     if (ACTIVE_KEYS.includes(key)) {
       const entity = entityOf(value, key);
-      entities.push(entity);
+      entities.push({ ...entity, isChoice: value.isText });
       active[key] = entity.id;
     } else if (key === 'include') this.each(value.list(), (item) => this.include(item, trail));
     else if (key === 'discover') this.each(value.list(), (item) => discover.push(discoveryOf(item)));

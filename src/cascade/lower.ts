@@ -4,7 +4,8 @@ import { rankOf, type Value } from '../language/values';
 import type { EntityType, Property } from '../language/vocabulary';
 import { allOf, type Formula, holds } from '../patterns/formula';
 import { intersectAll } from '../patterns/intersect';
-import { suggestion } from '../system/text';
+import { NONE } from '../query/entity';
+import { nearest, suggestion } from '../system/text';
 import { FactIndex } from './facts';
 import { Formulas, type Mention } from './formulas';
 import { confineAddresses, coveredFolders, grantReading } from './grants';
@@ -169,6 +170,18 @@ function checkMentions(layers: readonly LoweredLayer[], problems: Problems): voi
   }
 }
 
+/** A slip in the world file's choice of a mode would silently drop that mode's restrictions. */
+function checkChoices({ layer, mentions }: LoweredLayer, problems: Problems): void {
+  for (const { type, id, isChoice, span } of layer.entities) {
+    if (!isChoice || id === NONE || layer.vocabulary.types.get(type)?.spelling !== 'closed') continue;
+    const declared = layer.entities.filter((each) => each.type === type && !each.isChoice).map((each) => each.id);
+    const known = new Set([...declared, ...mentions.filter(({ of }) => of === type).map(({ name }) => name)]);
+    if (known.has(id) || (declared.length === 0 && nearest(id, known, Math.floor(id.length / 3)) === undefined))
+      continue;
+    problems.report('misspelled-id', span, `nothing declares or mentions the ${type} \`${id}\``, suggestion(id, known));
+  }
+}
+
 /** Checks every layer against its vocabulary, and gives each rule its meaning. Mistakes go to `problems`. */
 export function lower(layers: readonly Layer[], site: Site, problems: Problems): LoweredLayer[] {
   const lowered = layers.map((layer) => {
@@ -176,5 +189,6 @@ export function lower(layers: readonly Layer[], site: Site, problems: Problems):
     return { layer, index: lowering.index, claims: lowering.claims(), mentions: lowering.formulas.mentions };
   });
   checkMentions(lowered, problems);
+  for (const each of lowered) checkChoices(each, problems);
   return lowered;
 }

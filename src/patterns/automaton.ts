@@ -26,7 +26,10 @@ export class State {
   /** Whether any pattern matches the text so far. */
   readonly isMatch: boolean;
   private wildcardsFound: boolean | undefined;
-  private readonly transitions: (State | undefined)[] = [];
+  // Most states are only ever left by one character, so a table is made for the second.
+  private firstCode = -1;
+  private firstNext: State | undefined;
+  private transitions: (State | undefined)[] | undefined;
 
   constructor(
     private readonly automaton: Automaton,
@@ -57,7 +60,7 @@ export class State {
     for (let at = 0; at < text.length && !state.isSettled; at++) {
       const code = text.codePointAt(at) as number;
       if (code > 0xffff) at++;
-      state = state.transitions[code] ?? state.learn(code);
+      state = (state.firstCode === code ? state.firstNext : state.transitions?.[code]) ?? state.learn(code);
     }
     return state;
   }
@@ -73,7 +76,12 @@ export class State {
       }
     }
     const state = this.automaton.stateOf(reached);
-    this.transitions[code] = state;
+    if (this.firstNext) {
+      this.transitions ??= [];
+      this.transitions[code] = state;
+    } else {
+      [this.firstCode, this.firstNext] = [code, state];
+    }
     return state;
   }
 }

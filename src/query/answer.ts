@@ -3,7 +3,7 @@ import { suggestion } from '../system/text';
 import type { Candidate, Claim } from './claims';
 import type { Policy } from './policy';
 
-interface EffectiveRow {
+export interface EffectiveRow {
   readonly value: string | null;
   readonly amount: number | null;
   readonly claim: number;
@@ -22,8 +22,7 @@ interface CandidateRow {
  * Each property is read from `effective_properties` when it is first asked for.
  */
 export class Answer {
-  private readonly rows = new Map<string, EffectiveRow>();
-  private readonly candidatesByProperty = new Map<string, Candidate[]>();
+  private candidatesByProperty: Map<string, Candidate[]> | undefined;
 
   constructor(
     readonly policy: Policy,
@@ -31,6 +30,8 @@ export class Answer {
     /** The compounds that the entity passes, as JSON. */
     readonly matched: string,
     private readonly situations: string,
+    /** Shared with other contexts if no context can change them. */
+    private readonly rows: Map<string, EffectiveRow>,
   ) {}
 
   /** Null where there is no bound. A set is a JSON array; see `items`. */
@@ -58,6 +59,7 @@ export class Answer {
 
   /** Every claim on this property whose target matches, in order of precedence, whether or not its context holds. */
   candidates(property: string): Candidate[] {
+    this.candidatesByProperty ??= new Map();
     let found = this.candidatesByProperty.get(property);
     if (!found) {
       found = this.readCandidates(property);

@@ -2,15 +2,18 @@ import { matches } from '../patterns/pattern';
 import { Failure } from '../system/failure';
 import type { Connection, Statement } from '../system/sqlite';
 import { suggestion } from '../system/text';
-import type { Answer } from './answer';
+import type { Answer, EffectiveRow } from './answer';
 import { CLAIM_QUERY, type Claim, type ClaimRow, type CompoundInfo, claimOf } from './claims';
 import { type Active, type Context, type Entity, factsOf, NONE } from './entity';
 import type { Header, Meta, PolicyInfo, TypeInfo } from './header';
 import { Matcher } from './matcher';
-import { Scope, type Situation } from './scope';
+import { MAX_REMEMBERED, Scope, type Situation } from './scope';
 
 const MAX_SITUATIONS = 20_000;
 const MAX_SCOPES = 1000;
+/** Fewer contexts than this are not worth the query that finds what they can share. */
+const SCOPES_BEFORE_SHARING = 4;
+const CONDITIONAL_TARGETS = 'select distinct compound from claims where selector in (select selector from conditions)';
 
 function remembered<Key, Value>(known: Map<Key, Value>, key: Key, make: () => Value): Value {
   let value = known.get(key);
@@ -33,6 +36,8 @@ export class Policy {
   private readonly compoundsByType = new Map<string, CompoundInfo[]>();
   private readonly scopes = new Map<string, Scope>();
   private readonly scopesByContext = new Map<string, Scope>();
+  private readonly sharedRows = new Map<string, Map<string, EffectiveRow>>();
+  private conditionalTargets: Set<number> | undefined;
   private readonly contextTypes: readonly string[];
 
   constructor(readonly connection: Connection) {
@@ -92,6 +97,21 @@ export class Policy {
     const direct: number[] = JSON.parse(own);
     const others = entity.aliases.flatMap((alias): number[] => JSON.parse(this.match(alias)));
     return JSON.stringify([...direct, ...new Set(others.filter((id) => !direct.includes(id)).map((id) => -id))]);
+  }
+
+  /** Where to remember the values of whatever passes these compounds: one place for all contexts, if none matters. */
+  rowsFor(matched: string): Map<string, EffectiveRow> {
+    if (this.scopes.size < SCOPES_BEFORE_SHARING) return new Map();
+    const known = this.sharedRows.get(matched);
+    if (known) return known;
+    this.conditionalTargets ??= new Set(
+      this.statement<{ compound: number }>(CONDITIONAL_TARGETS)
+        .all()
+        .map((row) => row.compound),
+    );
+    if (JSON.parse(matched).some((id: number) => this.conditionalTargets?.has(Math.abs(id)))) return new Map();
+    if (this.sharedRows.size >= MAX_REMEMBERED) this.sharedRows.clear();
+    return remembered(this.sharedRows, matched, () => new Map());
   }
 
   matcher(type: string): Matcher {

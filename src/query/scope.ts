@@ -6,7 +6,7 @@ import type { Policy } from './policy';
 /** One policy under one choice of active entities: its id, and the conditions that hold. */
 export type Situation = readonly [policy: number, holding: readonly number[]];
 
-const MAX_REMEMBERED = 50_000;
+export const MAX_REMEMBERED = 50_000;
 
 /** The policies in one context. Each situation cascades alone, and the results meet. */
 export class Scope {
@@ -28,7 +28,7 @@ export class Scope {
     let answer = this.answers.get(matched);
     if (!answer) {
       if (this.answers.size >= MAX_REMEMBERED) this.answers.clear();
-      answer = new Answer(this.policy, type, matched, this.key);
+      answer = new Answer(this.policy, type, matched, this.key, this.policy.rowsFor(matched));
       this.answers.set(matched, answer);
     }
     return answer;

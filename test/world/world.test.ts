@@ -64,6 +64,7 @@ test.each([
   ['modes:\n\t- a', 'Tabs'],
   ['mode: [a, b]', 'expected'],
   ['mode: “a”', 'curly quotes'],
+  ['modes: [a, b]\nmode: c', 'nothing declares or mentions the mode `c`'],
   ['- a', 'expected `key: value`'],
   ['entities: [{ id: a }]', 'no `type`'],
   ['entities: [{ type: fiel, id: a }]', 'unknown type `fiel`'],
@@ -84,4 +85,10 @@ test.each([
     file: 'world.yml',
     message: expect.stringContaining(message),
   });
+});
+
+test('a near miss of a mode that rules mention is an error', () => {
+  const errorsUnder = (mode) => errorsOf('mode#review file { editable: false }', { 'world.yml': `mode: ${mode}` });
+  expect(errorsUnder('Review')).toMatchObject([{ code: 'misspelled-id', help: 'did you mean `review`?' }]);
+  expect(errorsUnder('explore')).toEqual([]);
 });
