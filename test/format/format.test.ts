@@ -113,7 +113,7 @@ describe('umwelt fmt', () => {
     });
     expect(workspace.read('part.umw')).toBe('tool{allow:ask}');
     expect(workspace.umwelt(['fmt']).status).toBe(0);
-    expect(workspace.read('real.umw')).toBe('@import "part.umw";\nfile { visible: true; }\n');
+    expect(workspace.read('real.umw')).toBe('\ufeff@import "part.umw";\nfile { visible: true; }\n');
     expect(lstatSync(join(workspace.root, 'policy.umw')).isSymbolicLink()).toBe(true);
     expect(statSync(join(workspace.root, 'part.umw')).mode & 0o777).toBe(0o600);
     expect(workspace.umwelt(['fmt', '--check'])).toMatchObject({ status: 0, stdout: '' });

@@ -1,4 +1,3 @@
-import { realpathSync, statSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { isWithin } from '../../../world/paths';
@@ -7,8 +6,9 @@ import { Problems, type Source } from '../../language/diagnostic';
 import { parseWithImports } from '../../language/imports';
 import { Inputs, readFromDisk } from '../../load/inputs';
 import { locate } from '../../load/locate';
+import { replaceText } from '../../load/versions';
 import { Failure } from '../../system/failure';
-import { readText, writeAtomically } from '../../system/files';
+import { readText } from '../../system/files';
 import { printable } from '../../system/text';
 import { addCommand, type PolicyOptions, withPolicyOptions } from '../options';
 import { EXIT, emit, print, printJson } from '../output';
@@ -45,8 +45,7 @@ function format(files: readonly string[], options: FormatOptions): void {
     if (source.path === STANDARD_INPUT && !options.check) emit(text);
     else if (text !== source.text) {
       changed.push(source.name);
-      if (!options.check)
-        writeAtomically(realpathSync(source.path), text, { mode: statSync(source.path).mode & 0o777 });
+      if (!options.check) replaceText(source.path, text);
     }
   }
   if (options.format === 'json') printJson({ changed });
