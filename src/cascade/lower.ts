@@ -175,7 +175,10 @@ function checkChoices({ layer, mentions }: LoweredLayer, problems: Problems): vo
   for (const { type, id, isChoice, span } of layer.entities) {
     if (!isChoice || id === NONE || layer.vocabulary.types.get(type)?.spelling !== 'closed') continue;
     const declared = layer.entities.filter((each) => each.type === type && !each.isChoice).map((each) => each.id);
-    const known = new Set([...declared, ...mentions.filter(({ of }) => of === type).map(({ name }) => name)]);
+    const mentioned = mentions
+      .filter((each) => each.of === type && each.span.source !== span.source)
+      .map(({ name }) => name);
+    const known = new Set([...declared, ...mentioned]);
     if (known.has(id) || (declared.length === 0 && nearest(id, known, Math.floor(id.length / 3)) === undefined))
       continue;
     problems.report('misspelled-id', span, `nothing declares or mentions the ${type} \`${id}\``, suggestion(id, known));

@@ -1,35 +1,17 @@
-import { statSync, writeFileSync } from 'node:fs';
 import type { Command } from 'commander';
 import { findTarget, targetNames } from '../../../compilers';
 import { summarize } from '../../../compilers/report';
-import type { Artifact } from '../../../compilers/target';
-import { resolvePath } from '../../../world/paths';
 import { seriousFindings } from '../../load/findings';
-import { Failure, messageOf } from '../../system/failure';
-import { writeAtomically } from '../../system/files';
+import { Failure } from '../../system/failure';
 import { addCommand, openPolicy, type PolicyOptions, withPolicyOptions } from '../options';
 import { emit, formatDiagnostics, isTerminal, note, palette, printError, printJson } from '../output';
 import { withProgress } from '../progress';
+import { saveOutput } from '../save';
 
 interface CompileOptions extends PolicyOptions {
   readonly target: string;
   readonly output?: string;
   readonly acceptWeaker?: boolean;
-}
-
-function save(path: string, contents: Artifact['contents']): void {
-  try {
-    const existing = statSync(path, { throwIfNoEntry: false });
-    // A device or a pipe must be written to, not replaced.
-    if (existing && !existing.isFile()) writeFileSync(path, contents);
-    else
-      writeAtomically(resolvePath(path, process.cwd()).path, contents, {
-        mode: existing && existing.mode & 0o777,
-        durable: false,
-      });
-  } catch (error) {
-    throw new Failure(`cannot write \`${path}\`: ${messageOf(error).split(',')[0]}`, 'choose another place with `-o`');
-  }
 }
 
 function compile(file: string | undefined, options: CompileOptions): void {
@@ -45,7 +27,7 @@ function compile(file: string | undefined, options: CompileOptions): void {
     notes = [],
   } = withProgress('compiling', () => compiler.compile({ policy, context, acceptWeaker }));
   const isText = typeof contents === 'string';
-  if (output !== undefined) save(output, contents);
+  if (output !== undefined) saveOutput(output, contents);
   else if (!isText && (format === 'json' || isTerminal()))
     throw new Failure(`\`${target}\` gives a binary file`, 'name one with `-o FILE`');
   if (format === 'json') printJson({ target, ...(json ?? (isText ? { contents } : {})), report, notes });
