@@ -6,7 +6,7 @@ import type { Palette } from './output';
 
 const COLOURS = { allow: 'green', ask: 'yellow', deny: 'red' } as const;
 
-function badge(verdict: Verdict, colours: Palette): string {
+export function badge(verdict: Verdict, colours: Palette): string {
   return colours[COLOURS[verdict]](verdict.padEnd(5));
 }
 

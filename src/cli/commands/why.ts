@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { isWithin } from '../../../world/paths';
+import { locate } from '../../load/locate';
 import { type Context, entityName } from '../../query/entity';
 import type { Policy } from '../../query/policy';
 import { explain } from '../../query/proof';
@@ -58,13 +59,26 @@ function whyCommand(command: string, options: WhyOptions): void {
   else print(formatDecision(decision, palette()));
 }
 
+function whyCall(id: string, options: WhyOptions): void {
+  const { readJournal } = require('../../guard/session/entry') as typeof import('../../guard/session/entry');
+  const { entryAsJson, formatCall } = require('../calls') as typeof import('../calls');
+  const { workspace } = locate(options);
+  const [entry] = readJournal(workspace, id === 'last' ? { last: 1 } : { id: /^\d+$/.test(id) ? Number(id) : 0 });
+  if (!entry) throw new Failure(`the journal has no call \`${id}\``, 'take a number from `umwelt log`, or write `last`');
+  if (options.format === 'json') printJson(entryAsJson(entry));
+  else print(formatCall(entry, palette()));
+}
+
 function why(entity: string | undefined, property: string | undefined, options: WhyOptions): void {
-  const { command } = options;
+  const { command, call } = options;
+  if (call !== undefined && (command ?? entity) !== undefined)
+    throw new Failure('`--call` explains one recorded call, and takes nothing else');
   if (command !== undefined && entity !== undefined)
     throw new Failure('`--command` takes one argument', 'put the whole line in quotes');
-  if (command !== undefined) whyCommand(command, options);
+  if (call !== undefined) whyCall(call, options);
+  else if (command !== undefined) whyCommand(command, options);
   else if (entity !== undefined) whyEntity(entity, property, options);
-  else throw new Failure('nothing to explain', 'name a path or an entity, or give `--command`');
+  else throw new Failure('nothing to explain', 'name a path or an entity, or give `--command` or `--call`');
 }
 
 export function register(program: Command): void {
@@ -73,11 +87,13 @@ export function register(program: Command): void {
     "why 'mode#review file#/src/auth.py' editable",
     'why network#api.example.com',
     "why --command 'git push -f'",
+    'why --call 57',
   ];
   withPolicyOptions(
     addCommand(program, 'why [entity] [property]', 'prove what the policy says about something', ...examples),
   )
     .option('--command <line>', "the guard's decision on a shell line, which is not run")
     .option('--sandboxed', 'with --command: as if the line will run in the sandbox')
+    .option('--call <id>', 'a recorded call, by its number in `umwelt log`, or `last`')
     .action(why);
 }

@@ -41,7 +41,7 @@ export interface StoredJudgement {
 
 export interface Detail {
   /** What `judge` needs to decide the call again. */
-  readonly analysis: Analysis & { readonly steps: readonly StoredStep[] };
+  readonly analysis: Omit<Analysis, 'steps'> & { readonly steps: readonly StoredStep[] };
   readonly context: Context;
   readonly contained: boolean;
   /** The labels that had reached the model. */

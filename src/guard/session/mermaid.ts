@@ -1,5 +1,6 @@
 import { type Edge, type GraphNode, isQuotation, type Subgraph } from '../../journal/graph';
 import { printable } from '../../system/text';
+import type { History } from './history';
 
 const SHAPES: Record<GraphNode['kind'], readonly [string, string]> = {
   source: ['[(', ')]'],
@@ -29,16 +30,16 @@ function withoutShortcuts({ nodes, edges }: Subgraph): Edge[] {
   return edges.filter((edge) => !(quotes(edge, 'source') && shown.has(`${edge.target} ${edge.label}`)));
 }
 
-/** The graph as a Mermaid flowchart, with the calls that were blocked drawn in red. */
-export function drawGraph(graph: Subgraph, blocked: ReadonlySet<number>): string {
+/** The graph as a Mermaid flowchart, with blocked calls in red and unlabelled data dotted. */
+export function drawGraph(graph: History): string {
   const lines = graph.nodes.map((node) => {
     const [open, close] = SHAPES[node.kind];
-    const style = node.kind === 'call' && blocked.has(node.call ?? 0) ? ':::blocked' : '';
+    const style = node.kind === 'call' && graph.blocked.has(node.call ?? 0) ? ':::blocked' : '';
     return `n${node.id}${open}${text(titleOf(node))}${close}${style}`;
   });
   for (const { origin, target, label, evidence } of withoutShortcuts(graph)) {
     const how = isQuotation(evidence) ? `${evidence} text` : evidence;
-    lines.push(`n${origin} -->|${text(`${label}: ${how}`)}| n${target}`);
+    lines.push(`n${origin} ${label ? `-->|${text(`${label}: ${how}`)}|` : `-.->|${text(how)}|`} n${target}`);
   }
   lines.push('classDef blocked stroke:#d1242f,stroke-width:2px');
   return `flowchart TD\n${lines.map((line) => `  ${line}\n`).join('')}`;
