@@ -72,6 +72,12 @@ export function formatCall(entry: Entry, colours: Palette): string {
 }
 
 export function entryAsJson({ at, detail: { analysis, ...detail }, id, ...row }: Entry): object {
-  const steps = analysis.steps.map(({ text, effects, carries = [], opaque, outlet }) => ({ text, effects, carries, opaque, outlet }));
+  const steps = analysis.steps.map(({ text, effects, carries = [], opaque, outlet }) => ({
+    text,
+    effects,
+    carries,
+    opaque,
+    outlet,
+  }));
   return { id, at: new Date(at).toISOString(), ...row, ...detail, steps };
 }

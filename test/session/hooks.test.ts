@@ -51,7 +51,11 @@ describe('after-change commands', () => {
     const session = hooked('run: "wc .env"; timeout: 5s;', 'file#/.env { label: secret; }', { runContained });
     await session.play(EDIT);
     const [line, { context }, where] = runContained.mock.calls[0];
-    expect([line, context.call.facts.carries, where]).toEqual(['wc .env', ['secret'], { cwd: session.root, timeoutMs: 5000 }]);
+    expect([line, context.call.facts.carries, where]).toEqual([
+      'wc .env',
+      ['secret'],
+      { cwd: session.root, timeoutMs: 5000 },
+    ]);
   });
 
   test('can open a gate', async () => {

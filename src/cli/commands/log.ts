@@ -46,7 +46,11 @@ function parseCount(text: string): number {
   return Number(text);
 }
 
-async function follow(read: (afterId: number) => Entry[], show: (entry: Entry) => boolean, from: number): Promise<void> {
+async function follow(
+  read: (afterId: number) => Entry[],
+  show: (entry: Entry) => boolean,
+  from: number,
+): Promise<void> {
   for (let seen = from; ; ) {
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
     const entries = read(seen);
@@ -72,7 +76,8 @@ async function log(options: LogOptions): Promise<void> {
     return;
   }
   const colours = palette();
-  const show = (entry: Entry): boolean => (format === 'json' ? printJson(entryAsJson(entry), 0) : print(formatEntry(entry, colours)));
+  const show = (entry: Entry): boolean =>
+    format === 'json' ? printJson(entryAsJson(entry), 0) : print(formatEntry(entry, colours));
   if (!entries.every(show) || !options.follow) return;
   const seen = Math.max(newest?.id ?? 0, entries.at(-1)?.id ?? 0);
   await follow((afterId) => readJournal(workspace, { ...filter, afterId }), show, seen);
@@ -87,11 +92,17 @@ export function register(program: Command): void {
     .option('--tool <name>', 'only calls of this tool')
     .option('--since <when>', 'only calls since a date, or in the last 30m, 2h or 7d', parseSince)
     .option('--grep <text>', 'only calls whose summary holds this text')
-    .option('-n, --last <count>', `only the newest so many (default: ${SHOWN_BY_DEFAULT} as text, else all)`, parseCount)
+    .option(
+      '-n, --last <count>',
+      `only the newest so many (default: ${SHOWN_BY_DEFAULT} as text, else all)`,
+      parseCount,
+    )
     .option('-f, --follow', 'keep printing calls as they are made')
     .addOption(new Option('--graph', "draw where a session's data went, as Mermaid").conflicts(['follow', 'format']))
     .option('--policy <file>', 'the policy that the hook was given; the workspace is then the current folder')
     .option('--workspace <dir>', 'the workspace (default: where the policy is found)')
-    .addOption(new Option('--format <format>', 'json gives one object per line').choices(['text', 'json']).default('text'))
+    .addOption(
+      new Option('--format <format>', 'json gives one object per line').choices(['text', 'json']).default('text'),
+    )
     .action(log);
 }

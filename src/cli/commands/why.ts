@@ -50,11 +50,11 @@ function whyEntity(text: string, property: string | undefined, options: WhyOptio
 }
 
 function whyCommand(command: string, options: WhyOptions): void {
-  const { decide } = require('../../guard/decide') as typeof import('../../guard/decide');
+  const { rehearse } = require('../../guard/session/rehearse') as typeof import('../../guard/session/rehearse');
   const { decisionAsJson, formatDecision } = require('../decisions') as typeof import('../decisions');
   const { policy, context } = openPolicy(options);
   const cwd = isWithin(process.cwd(), policy.workspace) ? process.cwd() : policy.workspace;
-  const decision = decide(policy, { tool: 'Bash', input: { command }, cwd }, { context, contained: options.sandboxed });
+  const decision = rehearse(policy, [{ tool: 'Bash', input: { command }, cwd }], { context, contained: options.sandboxed, isReal: true });
   if (options.format === 'json') printJson(decisionAsJson(decision));
   else print(formatDecision(decision, palette()));
 }
@@ -64,7 +64,8 @@ function whyCall(id: string, options: WhyOptions): void {
   const { entryAsJson, formatCall } = require('../calls') as typeof import('../calls');
   const { workspace } = locate(options);
   const [entry] = readJournal(workspace, id === 'last' ? { last: 1 } : { id: /^\d+$/.test(id) ? Number(id) : 0 });
-  if (!entry) throw new Failure(`the journal has no call \`${id}\``, 'take a number from `umwelt log`, or write `last`');
+  if (!entry)
+    throw new Failure(`the journal has no call \`${id}\``, 'take a number from `umwelt log`, or write `last`');
   if (options.format === 'json') printJson(entryAsJson(entry));
   else print(formatCall(entry, palette()));
 }

@@ -55,6 +55,12 @@ function union(lists: readonly (readonly string[])[]): string[] {
   return [...new Set(lists.flat())];
 }
 
+/** The labels that the context itself gives the call, as `--context 'call:after(secret)'` does. */
+function supposed({ context }: Setting, pseudoClass: keyof CallFacts): string[] {
+  const calls = [context.call ?? []].flat();
+  return calls.flatMap((call) => (typeof call === 'object' && 'id' in call ? (call.facts?.[pseudoClass] ?? []) : []));
+}
+
 /** The labels that the `call` conditions of a judgement's rule name. */
 function labelsBehind({ rule }: Judgement, pseudoClass: 'carries' | 'after'): string[] {
   const text = rule?.rule?.conditions.flatMap(({ type, text }) => (type === 'call' ? text : [])).join(' ') ?? '';
@@ -85,14 +91,14 @@ export class Carriage {
     this.revealed = revealedIn(setting.journal, prepareSession(setting), setting.watched('after'));
     this.flow = traceFlow(setting, analysis, contained);
     const seen = [...this.revealed, ...this.flow.steps.flatMap(({ quoted }) => quoted)];
-    this.after = union([seen.map(({ label }) => label)]);
+    this.after = union([seen.map(({ label }) => label), supposed(setting, 'after')]);
     this.carries = union(this.flow.steps.map(({ carries }) => carries));
   }
 
   /** The steps of a contained line share one sandbox, and so all that any of them carries. */
   factsOf(step: number | undefined): CallFacts {
     const own = step === undefined || this.contained ? undefined : this.flow.steps[step];
-    return { carries: own?.carries ?? this.carries, after: this.after };
+    return { carries: union([own?.carries ?? this.carries, supposed(this.setting, 'carries')]), after: this.after };
   }
 
   judge(): Decision {

@@ -4,6 +4,7 @@ import type { Analysis, Effect, Step } from '../../effects/effect';
 import { type CallFilter, type CallRow, listCalls } from '../../journal/calls';
 import { consultJournal } from '../../journal/journal';
 import { MASK, redactCommand, redactWord } from '../../journal/redact';
+import { looksGenerated } from '../../journal/values';
 import { formatAddress } from '../../patterns/hosts';
 import type { Claim } from '../../query/claims';
 import { type Context, entityName } from '../../query/entity';
@@ -91,7 +92,7 @@ class Censor {
         return { ...effect, reason: this.sentence(effect.reason), help: this.sentence(effect.help) };
       default: {
         const from = effect.kind === 'write' && effect.from !== undefined ? { from: this.path(effect.from) } : {};
-        const tree = effect.tree && this.quotes ? { tree: { ...effect.tree, filter: undefined } } : {};
+        const tree = effect.tree?.filter && (this.quotes || JSON.stringify(effect.tree.filter).split('"').some(looksGenerated)) ? { tree: { ...effect.tree, filter: undefined } } : {};
         return {
           ...effect,
           ...from,

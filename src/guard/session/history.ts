@@ -19,7 +19,8 @@ function withPlainFiles(graph: Subgraph, entries: readonly Entry[]): Subgraph {
     if (!made.has(key)) nodes.push({ ...node, id: made.set(key, ++lastId).get(key) as number });
     return made.get(key) as number;
   };
-  const callNode = ({ id, step, summary, tool }: Entry): number => nodeFor(`${id}`, { kind: 'call', name: summary || tool, call: id, step });
+  const callNode = ({ id, step, summary, tool }: Entry): number =>
+    nodeFor(`${id}`, { kind: 'call', name: summary || tool, call: id, step });
   const link = (origin: number, target: number, evidence: Edge['evidence']): unknown =>
     edges.set(`${origin} ${target}`, { origin, target, evidence, label: '' });
   const writers = new Map<string, Entry>();
@@ -41,7 +42,13 @@ function withPlainFiles(graph: Subgraph, entries: readonly Entry[]): Subgraph {
 
 /** The data that these calls used, back to its sources. */
 export function graphOf(journal: Journal, entries: readonly Entry[]): History {
-  const labelled = subgraphBehind(journal, labelledIn(journal, entries.map(({ id }) => id)));
+  const labelled = subgraphBehind(
+    journal,
+    labelledIn(
+      journal,
+      entries.map(({ id }) => id),
+    ),
+  );
   const blocked = new Set(entries.filter(({ outcome }) => outcome === 'blocked').map(({ id }) => id));
   return { ...withPlainFiles(labelled, entries), blocked };
 }
