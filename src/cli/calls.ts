@@ -1,5 +1,5 @@
 // Recorded calls, for people and for programs.
-import type { Entry, StoredJudgement } from '../guard/session/entry';
+import { type Entry, type StoredJudgement, titleOf } from '../guard/session/entry';
 import { printable } from '../system/text';
 import { badge } from './decisions';
 import type { Palette } from './output';
@@ -62,7 +62,7 @@ export function formatCall(entry: Entry, colours: Palette): string {
     `${colours.bold(`call ${id}`)}  ${colours.dim(printable(place))}`,
     ...under(undefined),
     ...detail.analysis.steps.flatMap(({ text }, index) =>
-      under(index).length > 0 ? [colours.bold(printable(text || tool)), ...under(index)] : [],
+      under(index).length > 0 ? [colours.bold(printable(titleOf(tool, text))), ...under(index)] : [],
     ),
     ...(detail.partial ? [colours.dim('(more effects were not recorded)')] : []),
     '',

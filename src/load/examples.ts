@@ -50,7 +50,8 @@ function decideExample(disk: Disk, { steps }: Example, context: Context): Decisi
   const calls = steps.map((step) => callOf(policy, step));
   const call = calls.at(-1) as ToolCall;
   // Without an input, the claim is about a built-in tool as such.
-  const isBare = calls.length === 1 && Object.keys(call.input).length === 0 && catalogueOf(policy).tool(call.tool)?.input;
+  const isBare =
+    calls.length === 1 && Object.keys(call.input).length === 0 && catalogueOf(policy).tool(call.tool)?.input;
   if (isBare) return judge(policy, { ...analyseCall(policy, call), steps: [] }, { context, disk });
   return rehearse(policy, calls, { context, disk });
 }

@@ -54,7 +54,11 @@ function whyCommand(command: string, options: WhyOptions): void {
   const { decisionAsJson, formatDecision } = require('../decisions') as typeof import('../decisions');
   const { policy, context } = openPolicy(options);
   const cwd = isWithin(process.cwd(), policy.workspace) ? process.cwd() : policy.workspace;
-  const decision = rehearse(policy, [{ tool: 'Bash', input: { command }, cwd }], { context, contained: options.sandboxed, isReal: true });
+  const decision = rehearse(policy, [{ tool: 'Bash', input: { command }, cwd }], {
+    context,
+    contained: options.sandboxed,
+    isReal: true,
+  });
   if (options.format === 'json') printJson(decisionAsJson(decision));
   else print(formatDecision(decision, palette()));
 }

@@ -7,6 +7,7 @@ import type { AfterTool } from '../events';
 import { type Plan, ruleOn } from './before';
 import { workspaceChangedSince } from './changes';
 import { headOf } from './contents';
+import { titleOf } from './entry';
 import { MAX_SEARCHED_BYTES } from './evidence';
 import { newMark, settleMarks } from './marks';
 import { show } from './nodes';
@@ -65,7 +66,7 @@ function settleLabels(
       for (const from of plan?.data ?? []) setMark(journal, newMark(setting, moment, path, setting.nameOf(path), from));
     }
     const shown = (plan?.unshown ?? []).filter(({ isPrinted }) => isPrinted || output.trim() !== '');
-    show(setting, moment, awaited.summary || result.call.tool, shown, sighted);
+    show(setting, moment, titleOf(result.call.tool, awaited.summary), shown, sighted);
   };
 }
 

@@ -7,7 +7,7 @@ import { entryAt } from '../../system/files';
 import { type DecideOptions, judge } from '../decide';
 import { type Decision, isStricter, type Judgement, withJudgements } from '../decision';
 import type { Containment } from '../events';
-import { summarise } from './entry';
+import { summarise, titleOf } from './entry';
 import { type Flow, type StepFlow, traceFlow } from './flow';
 import { type MarkPlan, planMarks } from './marks';
 import { addSteps, show } from './nodes';
@@ -130,7 +130,7 @@ export class Carriage {
       setting,
       moment,
       flow,
-      stored.steps.map(({ text }) => text || stored.tool.name),
+      stored.steps.map(({ text }) => titleOf(stored.tool.name, text)),
     );
     const proofs = new Map<string, string>();
     const prove = (pseudoClass: 'carries' | 'after', label: string, step = 0): string[] => {
@@ -181,7 +181,7 @@ export class Carriage {
     const marks = planMarks(setting, moment, analysis, flow, data);
     const printed = isLast ? data.flat() : printedBy(analysis, data);
     // A sibling call can be judged before this one's result comes, so what is sure to be shown counts from now.
-    if (!isAsked) show(setting, moment, summarise(stored) || stored.tool.name, printed);
+    if (!isAsked) show(setting, moment, titleOf(stored.tool.name, summarise(stored)), printed);
     const unshown = data
       .flat()
       .map((each) => ({ ...each, isPrinted: printed.includes(each) }))

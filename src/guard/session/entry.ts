@@ -92,7 +92,10 @@ class Censor {
         return { ...effect, reason: this.sentence(effect.reason), help: this.sentence(effect.help) };
       default: {
         const from = effect.kind === 'write' && effect.from !== undefined ? { from: this.path(effect.from) } : {};
-        const tree = effect.tree?.filter && (this.quotes || JSON.stringify(effect.tree.filter).split('"').some(looksGenerated)) ? { tree: { ...effect.tree, filter: undefined } } : {};
+        const tree =
+          effect.tree?.filter && (this.quotes || JSON.stringify(effect.tree.filter).split('"').some(looksGenerated))
+            ? { tree: { ...effect.tree, filter: undefined } }
+            : {};
         return {
           ...effect,
           ...from,
@@ -152,6 +155,11 @@ function summaryOf(setting: Setting, effects: readonly Effect[]): string {
 
 function shortened(text: string): string {
   return text.length > MAX_SUMMARY ? text.slice(0, MAX_SUMMARY) + MASK : text;
+}
+
+/** What a step or call is called in the graph: a shell's summary speaks for itself, and another tool's is only its target. */
+export function titleOf(tool: string, summary: string): string {
+  return tool === 'Bash' && summary ? summary : `${tool} ${summary}`.trim();
 }
 
 /** The call in one line. */

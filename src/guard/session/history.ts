@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { type Edge, type GraphNode, labelledIn, type Subgraph, subgraphBehind } from '../../journal/graph';
 import type { Journal } from '../../journal/journal';
-import type { Entry } from './entry';
+import { type Entry, titleOf } from './entry';
 import { effectsOf, sends } from './steps';
 
 export interface History extends Subgraph {
@@ -20,7 +20,7 @@ function withPlainFiles(graph: Subgraph, entries: readonly Entry[]): Subgraph {
     return made.get(key) as number;
   };
   const callNode = ({ id, step, summary, tool }: Entry): number =>
-    nodeFor(`${id}`, { kind: 'call', name: summary || tool, call: id, step });
+    nodeFor(`${id}`, { kind: 'call', name: titleOf(tool, summary), call: id, step });
   const link = (origin: number, target: number, evidence: Edge['evidence']): unknown =>
     edges.set(`${origin} ${target}`, { origin, target, evidence, label: '' });
   const writers = new Map<string, Entry>();
