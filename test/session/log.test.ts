@@ -9,7 +9,11 @@ const session = sessionWith(`${GRANTS}
   exec#make { allow: ask; }
   call:carries(secret) network { allow: false; justification: "keys stay here"; }`);
 const log = (...args) => session.umwelt(['log', ...args]);
-const ids = (...args) => log('--format', 'json', ...args).stdout.split('\n').filter(Boolean).map((line) => JSON.parse(line).id);
+const ids = (...args) =>
+  log('--format', 'json', ...args)
+    .stdout.split('\n')
+    .filter(Boolean)
+    .map((line) => JSON.parse(line).id);
 
 beforeAll(async () => {
   const steps = [
@@ -66,8 +70,14 @@ test('exports effects and rules', () => {
 
 test('draws the graph, with names as text', () => {
   const { stdout } = log('--graph');
-  const names = Object.fromEntries(Array.from(stdout.matchAll(/^ {2}(n\d+)[[(/]+"(.*)"/gm), ([, id, name]) => [id, name]));
-  const edges = Array.from(stdout.matchAll(/(n\d+) -\.?->\|"(.*)"\| (n\d+)/g), ([, from, how, to]) => [names[from], how, names[to]]);
+  const names = Object.fromEntries(
+    Array.from(stdout.matchAll(/^ {2}(n\d+)[[(/]+"(.*)"/gm), ([, id, name]) => [id, name]),
+  );
+  const edges = Array.from(stdout.matchAll(/(n\d+) -\.?->\|"(.*)"\| (n\d+)/g), ([, from, how, to]) => [
+    names[from],
+    how,
+    names[to],
+  ]);
   const odd = 'a#34;#93;#60;b#62;#92;u#123;1b#125;#91;2J.sh';
   expect(stdout).toMatch(/^flowchart TD\n[\s\S]*bash rotate.sh"\]:::blocked/);
   expect(edges).toEqual([
@@ -83,9 +93,14 @@ test('draws the graph, with names as text', () => {
 
 test('`why --call` gives the rule and the chain', () => {
   const { stdout } = session.umwelt(['why', '--call', '6']);
-  expect(stdout).toMatch(/deny {3}network#api.example.com:443\n +rule: .*call:carries\(secret\) network.*\n +why: keys stay here/);
+  expect(stdout).toMatch(
+    /deny {3}network#api.example.com:443\n +rule: .*call:carries\(secret\) network.*\n +why: keys stay here/,
+  );
   expect(stdout).toContain('carries secret: `.env` read at step 1, written to `rotate.sh` at step 2, run now');
-  expect(session.umwelt(['why', '--call', '99'])).toMatchObject({ status: 2, stderr: expect.stringContaining('no call `99`') });
+  expect(session.umwelt(['why', '--call', '99'])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('no call `99`'),
+  });
 });
 
 test('`why --command` applies the session rules', () => {
@@ -96,7 +111,11 @@ test('`why --command` applies the session rules', () => {
 });
 
 test('follows, and ends when its reader does', async () => {
-  const child = spawn(process.execPath, [UMWELT, 'log', '-f', '-n', '1'], { cwd: session.root, env: session.env, timeout: 30_000 });
+  const child = spawn(process.execPath, [UMWELT, 'log', '-f', '-n', '1'], {
+    cwd: session.root,
+    env: session.env,
+    timeout: 30_000,
+  });
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
   expect((await lines.next()).value).toContain('bash rotate.sh');
   await session.play({ run: 'pwd' });
@@ -109,6 +128,10 @@ test('follows, and ends when its reader does', async () => {
 
 test('with no journal says so, makes none, and needs no policy that loads', () => {
   const { umwelt, has } = workspaceWith({ 'policy.umw': 'broken {' });
-  expect(umwelt(['log'])).toMatchObject({ status: 0, stdout: '', stderr: expect.stringContaining('no calls are recorded') });
+  expect(umwelt(['log'])).toMatchObject({
+    status: 0,
+    stdout: '',
+    stderr: expect.stringContaining('no calls are recorded'),
+  });
   expect(has('../home/.local')).toBe(false);
 });
