@@ -127,11 +127,11 @@ test('follows, and ends when its reader does', async () => {
 });
 
 test('with no journal says so, makes none, and needs no policy that loads', () => {
-  const { umwelt, has } = workspaceWith({ 'policy.umw': 'broken {' });
+  const { umwelt, spawn, home } = workspaceWith({ 'policy.umw': 'broken {' });
   expect(umwelt(['log'])).toMatchObject({
     status: 0,
     stdout: '',
     stderr: expect.stringContaining('no calls are recorded'),
   });
-  expect(has('../home/.local')).toBe(false);
+  expect(spawn('find', [home, '-name', 'journal*']).stdout).toBe('');
 });

@@ -59,7 +59,9 @@ test('parallel hooks lose no row, wait out every lock and keep a budget exactly,
     if (made < 100 + edits * 1500) return;
     writeAtomically(join(session.root, '.umwelt/policy.umw'), `exec#tool${++edits} { allow: false; }${RULES}`);
   }, 50);
-  const hooks = Array.from({ length: HOOKS }, (_, n) => promisify(execFile)(...launch(session, `hook${n}`, CALLS_EACH)));
+  const hooks = Array.from({ length: HOOKS }, (_, n) =>
+    promisify(execFile)(...launch(session, `hook${n}`, CALLS_EACH)),
+  );
   const outputs = await Promise.all(hooks).finally(() => clearInterval(editor));
   expect(edits).toBeGreaterThan(0);
 
