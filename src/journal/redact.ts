@@ -29,6 +29,10 @@ export function redactName(name: string): string {
   return name.replace(KNOWN_KEY, MASK);
 }
 
+export function maskGenerated(text: string): string {
+  return text.replace(/[\w+-]{8,}/g, (token) => (looksGenerated(token) ? MASK : token));
+}
+
 /** One argument. Only a plain word is kept: text with spaces or quotes could be the contents of a file. */
 export function redactWord(word: string): string {
   if (word.length > MAX_WORD) return MASK;
@@ -38,7 +42,7 @@ export function redactWord(word: string): string {
     return redactWord(name) + MASK;
   }
   if (!PLAIN_WORD.test(bare.replace(MASK, ''))) return MASK;
-  return redactName(bare).replace(/[\w+-]{8,}/g, (token) => (looksGenerated(token) ? MASK : token));
+  return maskGenerated(redactName(bare));
 }
 
 /** `--password`, or the name in `config set auth_token`. */

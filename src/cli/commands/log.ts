@@ -10,7 +10,7 @@ import { Failure } from '../../system/failure';
 import { suggestion } from '../../system/text';
 import { entryAsJson, formatEntry } from '../calls';
 import { addCommand } from '../options';
-import { emit, note, palette, print, printJson } from '../output';
+import { emit, note, palette, printJson } from '../output';
 
 interface LogOptions extends LocateOptions, Pick<CallFilter, 'session' | 'agent' | 'tool' | 'since' | 'last'> {
   readonly format: string;
@@ -77,7 +77,7 @@ async function log(options: LogOptions): Promise<void> {
   }
   const colours = palette();
   const show = (entry: Entry): boolean =>
-    format === 'json' ? printJson(entryAsJson(entry), 0) : print(formatEntry(entry, colours));
+    format === 'json' ? printJson(entryAsJson(entry), 0) : emit(`${formatEntry(entry, colours)}\n`);
   if (!entries.every(show) || !options.follow) return;
   const seen = Math.max(newest?.id ?? 0, entries.at(-1)?.id ?? 0);
   await follow((afterId) => readJournal(workspace, { ...filter, afterId }), show, seen);
