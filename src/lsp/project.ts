@@ -1,6 +1,7 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { ancestorsOf } from '../../world/paths';
-import { type Revision as Edit, rewritten } from '../analysis/rewrite';
+import type { Report } from '../analysis/check';
+import { rewritten } from '../analysis/rewrite';
 import { type Diagnostic, diagnose, InvalidPolicy, Problems } from '../language/diagnostic';
 import { type Checked, type Compiled, checkSources, compilePolicy } from '../load/compile';
 import { findingsOf } from '../load/findings';
@@ -13,15 +14,12 @@ import { entryAt } from '../system/files';
 /** The findings that look at the disk must not hold up the typing. */
 const MAX_FOLDERS = 200;
 
-/** What the editor's texts say at one moment. */
+/** What the editor's texts say at one moment. Each stage is worked out when it is first needed. */
 interface Revision {
   readonly checked?: Checked;
   readonly errors: readonly Diagnostic[];
-  full?: {
-    readonly compiled?: Compiled;
-    readonly diagnostics: readonly Diagnostic[];
-    readonly fixes?: readonly Edit[];
-  };
+  built?: { readonly compiled?: Compiled; readonly errors: readonly Diagnostic[] };
+  findings?: Report;
 }
 
 /** One policy with its imports and world file, read from the editor's buffers. Work is done only when asked for. */
@@ -41,11 +39,11 @@ export class Project {
 
   /** All that `umwelt check` reports. */
   get diagnostics(): readonly Diagnostic[] {
-    return this.full.diagnostics;
+    return this.findings?.diagnostics ?? this.built.errors;
   }
 
   get compiled(): Compiled | undefined {
-    return this.full.compiled;
+    return this.built.compiled;
   }
 
   /** Half-typed text rarely parses, so the vocabulary and facts may be those of an earlier revision. */
@@ -56,7 +54,7 @@ export class Project {
 
   /** The text of a file without its redundant rules, if it has any. */
   withoutRedundancy(path: string): string | undefined {
-    return rewritten(this.full.fixes ?? []).get(path);
+    return rewritten(this.findings?.fixes ?? []).get(path);
   }
 
   reads(path: string): boolean {
@@ -69,7 +67,7 @@ export class Project {
   }
 
   forget(): void {
-    this.revision?.full?.compiled?.policy.close();
+    this.revision?.built?.compiled?.policy.close();
     this.revision = undefined;
   }
 
@@ -78,10 +76,16 @@ export class Project {
     return this.revision;
   }
 
-  private get full(): NonNullable<Revision['full']> {
+  private get built(): NonNullable<Revision['built']> {
     const revision = this.current;
-    revision.full ??= revision.errors.length > 0 ? { diagnostics: revision.errors } : this.compile();
-    return revision.full;
+    revision.built ??= revision.errors.length > 0 ? { errors: revision.errors } : this.compile();
+    return revision.built;
+  }
+
+  private get findings(): Report | undefined {
+    const { current, compiled } = this;
+    current.findings ??= compiled && findingsOf(compiled, { maxFolders: MAX_FOLDERS });
+    return current.findings;
   }
 
   private check(): Revision {
@@ -96,12 +100,11 @@ export class Project {
     }
   }
 
-  private compile(): NonNullable<Revision['full']> {
+  private compile(): NonNullable<Revision['built']> {
     try {
-      const compiled = compilePolicy(this.plan, this.reader);
-      return { compiled, ...findingsOf(compiled, { maxFolders: MAX_FOLDERS }) };
+      return { compiled: compilePolicy(this.plan, this.reader), errors: [] };
     } catch (error) {
-      return { diagnostics: this.diagnosticsOf(error) };
+      return { errors: this.diagnosticsOf(error) };
     }
   }
 

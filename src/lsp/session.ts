@@ -65,7 +65,11 @@ export class Session {
       // Otherwise the findings would blink at every key.
       if (hasErrors || this.hadErrors) this.publish(projects, ({ errors }) => errors);
       this.hadErrors = hasErrors;
-      this.after(PAUSE_MS, () => this.publish(projects, ({ diagnostics }) => diagnostics));
+      this.after(PAUSE_MS, () => {
+        // Between the two slow stages, an edit can still cut in.
+        for (const project of projects) void project.compiled;
+        this.after(1, () => this.publish(projects, ({ diagnostics }) => diagnostics));
+      });
     });
   }
 

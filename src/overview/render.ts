@@ -40,7 +40,7 @@ function rowsBelow(folder: Entry, indent: string, showsAll: boolean): Row[] {
       ...rowsBelow(entry, indent + (branch(index).endsWith('└── ') ? '    ' : '│   '), showsAll),
     ]),
     ...crowds.map((group, index): Row => {
-      const count = (group.length - MAX_ALIKE).toLocaleString('en');
+      const count = group.length - MAX_ALIKE;
       const isMixed = group[0]?.entries !== undefined;
       return [
         branch(shown.length + index),
