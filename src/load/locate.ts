@@ -39,6 +39,7 @@ function searchPath(start: string): string[] {
 
 function policiesIn(folders: readonly string[]): { workspace: string; policy: string }[] {
   return folders
+    .filter((folder) => basename(folder) !== '.umwelt')
     .flatMap((workspace) => POLICY_NAMES.map((name) => ({ workspace, policy: join(workspace, name) })))
     .filter(({ policy }) => isFile(policy));
 }

@@ -14,6 +14,7 @@ test('the policy is found above the current folder, and two are an error', () =>
   commit('.umwelt');
   const why = () => umwelt(['why', 'a'], { cwd: join(root, 'src/deep') });
   expect(why().stdout).toContain('file#/src/deep/a');
+  expect(umwelt(['why', 'a'], { cwd: join(root, '.umwelt') }).stdout).toContain('file#/.umwelt/a');
   write({ 'src/policy.umw': '' });
   expect(why()).toMatchObject({ status: 2, stderr: expect.stringContaining('found two policies') });
 });
