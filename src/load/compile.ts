@@ -52,7 +52,7 @@ function alone({ own, layers, vocabulary, site }: Checked, whole: Policy): Polic
   const kept = layers.map(({ layer }) => layer).filter(({ role }) => role === 'policy' || role === 'protection');
   if (kept.length === layers.length) return whole;
   const problems = new Problems();
-  const meta = { build: `${whole.stored('build')} alone` };
+  const meta = { build: `${whole.stored('build')} alone`, plan: 'alone' };
   return new Policy(
     buildDatabase(lower(kept, site, problems), vocabulary, site, { meta, catalogue: describedIn([own], problems) }),
   );
