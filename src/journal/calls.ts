@@ -1,4 +1,5 @@
 import type { Journal } from './journal';
+import { pruneIfDue } from './prune';
 
 export type CallVerdict = 'allow' | 'ask' | 'deny';
 
@@ -63,14 +64,17 @@ export interface Awaited<Plan> {
   readonly plan?: Plan;
 }
 
-/** Returns its id. */
+/** Returns its id. Old calls make room for it. */
 export function addCall(journal: Journal, call: NewCall): number {
   const { session, step, at, tool, summary, verdict, observed, outcome, key = null, plan, detail } = call;
-  return journal.run(
+  const [planText, detailText] = [plan === undefined ? null : JSON.stringify(plan), JSON.stringify(detail)];
+  const id = journal.run(
     'INSERT INTO calls VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, ?, ?)',
     [session, step, at, tool, summary, verdict, Number(observed), outcome, key],
-    [plan === undefined ? null : JSON.stringify(plan), JSON.stringify(detail)],
+    [planText, detailText],
   );
+  pruneIfDue(journal, id, detailText.length + (planText?.length ?? 0));
+  return id;
 }
 
 /** The id that `addCall` will give next, within one write. */

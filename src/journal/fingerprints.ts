@@ -4,7 +4,7 @@ import type { Journal } from './journal';
 import { distinctiveValues } from './values';
 
 /** The most values that are taken from one text. */
-export const MAX_VALUES = 20_000;
+const MAX_VALUES = 20_000;
 
 /** A value is looked up by a hash of its last bytes. That hash is too short to tell what they are. */
 const ANCHOR_BYTES = 8;
@@ -57,9 +57,12 @@ export class Fingerprints {
     return !this.anyKnown;
   }
 
-  learn(source: number, text: string): void {
-    const values = distinctiveValues(text, MAX_VALUES).map((value) => canonical(Buffer.from(value)));
-    const rows = values
+  /** Values that are in `common` too are left out. */
+  learn(source: number, text: string, common = ''): void {
+    const shared = new Set(distinctiveValues(common, MAX_VALUES));
+    const rows = distinctiveValues(text, MAX_VALUES)
+      .filter((value) => !shared.has(value))
+      .map((value) => canonical(Buffer.from(value)))
       .filter((value) => value.length >= ANCHOR_BYTES)
       .map((value) => [this.anchorsOf(value.subarray(-ANCHOR_BYTES)).at(-1), value.length, this.digestOf(value)]);
     if (rows.length === 0) return;

@@ -18,8 +18,10 @@ export const LIMITS: Limits = {
   fingerprints: 100_000,
 };
 
-/** Pruning reads whole tables, so only one call in so many does it. */
-export const PRUNE_EVERY = 1024;
+/** Pruning reads whole tables, so it waits for so many calls, or for one so large. */
+const PRUNE_EVERY = 1024;
+const LARGE_CALL_BYTES = 64 * 1024;
+const MAX_IDLE_SOURCES = 20_000;
 
 function dropOldCalls(journal: Journal, { calls, bytes }: Limits): void {
   journal.run(
@@ -46,7 +48,8 @@ function dropOldSessions(journal: Journal, { sessions }: Limits): void {
 }
 
 /** Files keep theirs longest, and are fingerprinted anew when they are next read. */
-function dropOldFingerprints(journal: Journal, { fingerprints }: Limits): void {
+export function dropOldFingerprints(journal: Journal, { fingerprints }: Limits = LIMITS): void {
+  if (!journal.get('SELECT 1 FROM fingerprints LIMIT 1 OFFSET ?', fingerprints)) return;
   const crowded = journal.all<{ node: number }>(
     `SELECT node FROM (
        SELECT node, sum(count) OVER (PARTITION BY label ORDER BY place GLOB '/*' DESC, count, node DESC) AS total
@@ -72,11 +75,14 @@ function dropOldMarks(journal: Journal, { marks }: Limits): void {
 function dropUnusedNodes(journal: Journal): void {
   journal.run(
     `WITH RECURSIVE kept (node) AS (
-       SELECT node FROM marks UNION SELECT node FROM reveals UNION SELECT node FROM sources
+       SELECT node FROM marks UNION SELECT node FROM reveals
+       UNION SELECT source FROM fingerprints UNION SELECT * FROM (SELECT node FROM sources ORDER BY node DESC LIMIT ?)
        UNION SELECT id FROM nodes WHERE call >= (SELECT min(id) FROM calls)
        UNION SELECT origin FROM kept JOIN edges ON target = node)
      DELETE FROM nodes WHERE id NOT IN kept`,
+    MAX_IDLE_SOURCES,
   );
+  journal.run('DELETE FROM sources WHERE node NOT IN (SELECT id FROM nodes)');
   journal.run('DELETE FROM edges WHERE target NOT IN (SELECT id FROM nodes)');
 }
 
@@ -89,4 +95,8 @@ export function prune(journal: Journal, limits: Limits = LIMITS): void {
     dropOldMarks(journal, limits);
     dropUnusedNodes(journal);
   });
+}
+
+export function pruneIfDue(journal: Journal, callId: number, bytes: number): void {
+  if (callId % PRUNE_EVERY === 0 || bytes > LARGE_CALL_BYTES) prune(journal);
 }

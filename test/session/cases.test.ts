@@ -1,7 +1,7 @@
 // Each file in cases/ has a policy, which is added to GRANTS, and named sessions. A step is one of
 //   read: PATH | write: PATH, text | run: LINE | fetch: URL | call: TOOL, input    a tool call
 //   prompt: TEXT | load: PATH | start: SOURCE | finish: NUMBER                     another event
-//   commit: PATHS | meanwhile: FILES                                               done behind the guard's back
+//   commit: PATHS | published: true | meanwhile: FILES                             done behind the guard's back
 // with what it would do (`output`, `status`, `leaves`, `outputFiles`, `ends: later`), where it comes from (`session`,
 // `parent`, `sandboxed`, `times`), and what is expected (`expect`, by default allow; `says`, `carries`, `marked`).
 import { readdirSync, readFileSync } from 'node:fs';

@@ -57,6 +57,7 @@ export function sessionWith(rules, files = {}, options = {}) {
   workspace.commit('.');
   workspace.git('remote', 'add', 'origin', 'https://git.example.com/app.git');
   workspace.git('update-ref', 'refs/remotes/origin/main', 'HEAD');
+  workspace.git('tag', 'start');
   const send = (step, event) =>
     handle(
       { agent: 'claude-code', session: step.session ?? 'main', parentSession: step.parent, cwd: root, ...event },
@@ -102,7 +103,8 @@ export function sessionWith(rules, files = {}, options = {}) {
     if (step.start) return send(step, { kind: 'session-start', source: step.start });
     if (step.prompt) return send(step, { kind: 'prompt', text: step.prompt });
     if (step.load) return send(step, { kind: 'file-loaded', path: join(root, step.load) });
-    if (step.meanwhile || step.commit) {
+    if (step.meanwhile || step.commit || step.published) {
+      if (step.published) workspace.git('update-ref', 'refs/remotes/origin/main', 'HEAD');
       await change(step.meanwhile);
       for (const args of step.commit
         ? [
@@ -128,7 +130,10 @@ export function sessionWith(rules, files = {}, options = {}) {
   /** Back to the first commit and an empty journal, without compiling the policy again. */
   const reset = () => {
     process.env.HOME = workspace.home;
-    workspace.spawn('sh', ['-c', 'git reset -q --hard origin/main && git clean -qfdx']);
+    workspace.spawn('sh', [
+      '-c',
+      'git reset -q --hard start && git update-ref refs/remotes/origin/main start && git clean -qfdx',
+    ]);
     workspace.write(FILES);
     rmSync(journalPath(root), { force: true });
     steps.length = 0;

@@ -78,7 +78,9 @@ export class Account {
       const text = shortened(summaryOf(setting, effects));
       const cwd = step.cwd && setting.storable(step.cwd);
       const variables = step.variables.slice(0, 32).map((name) => setting.storable(name));
-      const { inputs, needs, opaque, outlet } = step;
+      const { opaque, outlet } = step;
+      // These can name every earlier step, and the nearest are enough to show how a line hangs together.
+      const [inputs, needs] = [step.inputs.slice(-8), step.needs.slice(-8)];
       return {
         text,
         effects,

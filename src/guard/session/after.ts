@@ -2,6 +2,7 @@
 import type { ToolCall } from '../../effects/effect';
 import { type Awaited, awaitedCall, finishCall } from '../../journal/calls';
 import { setMark } from '../../journal/labels';
+import { dropOldFingerprints } from '../../journal/prune';
 import { enterSession, findSession, noteChange, notePass, revokePass, type Session } from '../../journal/sessions';
 import type { AfterTool } from '../events';
 import { type Plan, ruleOn } from './before';
@@ -62,6 +63,7 @@ function settleLabels(
     plan && settleMarks(setting, moment, plan.marks, { began: awaited.at, succeeded, failed: result.failed });
   return () => {
     marks?.();
+    if (plan?.unlearned.length) dropOldFingerprints(journal);
     for (const path of files) {
       for (const from of plan?.data ?? []) setMark(journal, newMark(setting, moment, path, setting.nameOf(path), from));
     }

@@ -1,7 +1,6 @@
 // Decides a pending call in the light of its session, and records it.
 import type { Analysis, ToolCall } from '../../effects/effect';
 import { addCall, nextCallId } from '../../journal/calls';
-import { PRUNE_EVERY, prune } from '../../journal/prune';
 import { enterSession, findSession, noteChange, type Session } from '../../journal/sessions';
 import { analyseCall, judge } from '../decide';
 import { type Decision, type Judgement, withJudgements } from '../decision';
@@ -116,7 +115,7 @@ export function ruleOn(setting: Setting, { call, key, contained, canAsk, observe
       proofs: told?.proofs.length ? told.proofs : undefined,
       partial: account.isPartial || undefined,
     };
-    const id = addCall(journal, {
+    addCall(journal, {
       session: session.id,
       step: session.steps,
       at: Date.now(),
@@ -128,7 +127,6 @@ export function ruleOn(setting: Setting, { call, key, contained, canAsk, observe
       ...(runs && key !== undefined && { key, plan }),
       detail,
     });
-    if (id % PRUNE_EVERY === 0) prune(journal);
     return { decision: told?.decision ?? decision, isObserved, carriage };
   });
 }

@@ -39,12 +39,12 @@ export interface Course {
 }
 
 /** Brings the fingerprints up to date, and returns the session's id. */
-export function prepareSession(setting: Setting): number {
+export function prepareSession(setting: Setting, surveysAnew = false): number {
   const { journal, policy, agent, session: name } = setting;
   const session = findSession(journal, agent, name) ?? enterSession(journal, agent, name);
   if (!setting.isReal) return session.id;
   const build = policy.stored<string>('build');
-  if (session.surveyed === build) refreshSources(setting);
+  if (session.surveyed === build && !surveysAnew) refreshSources(setting);
   else {
     surveySources(setting);
     noteSurvey(journal, session.id, build);
@@ -71,7 +71,7 @@ function labelsBehind({ rule }: Judgement, pseudoClass: 'carries' | 'after'): st
 }
 
 /** The labelled data of the steps that print it: nothing takes their output, and they write no file. */
-export function printedBy({ steps }: Analysis, data: readonly Labelled[][]): Labelled[] {
+function printedBy({ steps }: Analysis, data: readonly Labelled[][]): Labelled[] {
   const consumed = new Set(steps.flatMap(({ inputs }) => inputs));
   const prints = (step: Step): boolean => effectsOf(step, 'write').every(({ path }) => path.startsWith('/dev/'));
   return steps.flatMap((step, index) => (!consumed.has(index) && prints(step) ? (data[index] ?? []) : []));
@@ -206,6 +206,10 @@ export class Carriage {
     if (label === undefined) return 'this holds for the rest of the session, so leave the call to a person';
     const isBystander = judgement.step !== undefined && !this.flow.steps[judgement.step]?.gives.includes(label);
     if (isBystander) return 'the commands of a line share one sandbox, so run this one by itself';
-    return `do it without the ${label} data, or leave it to a person`;
+    const isFromFile = this.flow.steps.some(({ findings }) =>
+      findings.some((each) => each.isMark && each.label === label),
+    );
+    const remedy = isFromFile ? ' (a file is clean again once wholly rewritten without it)' : '';
+    return `do it without the ${label} data${remedy}, or leave it to a person`;
   }
 }

@@ -5,8 +5,9 @@ import { repositoryAt } from '../../effects/repository';
 import type { Sighting } from '../../journal/fingerprints';
 import { type Evidence, type Inflow, type Labelled, stillLabelled } from '../../journal/graph';
 import { type Mark, marksBelow, marksOn, type Source } from '../../journal/labels';
+import type { Answer } from '../../query/answer';
 import { entryAt } from '../../system/files';
-import { touches } from '../reach';
+import { filesTouched, touches } from '../reach';
 import { headOf } from './contents';
 import { blobIdOf, staged, unpublished } from './git';
 import type { Setting } from './setting';
@@ -15,18 +16,21 @@ import { programsOf, realPathOf } from './steps';
 
 /** How much of the files and commits that one call names is searched for labelled text. */
 export const MAX_SEARCHED_BYTES = 8 * 2 ** 20;
+const MAX_SEARCHED_FILES = 2000;
 
 /** Testing a mark against a tree or a commit may start git. Past so many, the rest are taken to count. */
 const MAX_TESTED_MARKS = 32;
 
 /** Labelled data that a step takes in. */
 export interface Finding extends Inflow {
+  /** It is in a file because an earlier call wrote it there. */
+  readonly isMark?: boolean;
   /** Set where its text was found in a file that had no label. `taken` is how the step came by that file. */
   readonly via?: { readonly name: string; readonly taken: Evidence };
 }
 
 export function findingsOf(labelled: readonly Labelled[], evidence: Evidence): Finding[] {
-  return labelled.map(({ node, label }) => ({ node, label, evidence }));
+  return labelled.map((each) => ({ node: each.node, label: each.label, evidence, isMark: 'path' in each }));
 }
 
 /** The marks on a path and on the folders above it. */
@@ -43,6 +47,13 @@ function firstOfEachLabel(marks: readonly Mark[], counts: (mark: Mark) => boolea
   return [...found.values()];
 }
 
+export interface Circumstances {
+  /** The line has replaced the file by then, so that only the policy's own label holds. */
+  readonly isRewritten?: boolean;
+  /** What is read can reach a host or a file, so that it is worth searching a whole tree. */
+  readonly escapes?: boolean;
+}
+
 /** The search of one call. */
 export class Search {
   /** Sources of which more was read than is fingerprinted. */
@@ -55,17 +66,20 @@ export class Search {
     private readonly contained: boolean,
   ) {}
 
-  /** With `isRewritten`, the line has replaced the file by then, so that only the policy's own label holds. */
-  inFile(effect: ReadEffect, evidence: Evidence, isRewritten = false): Finding[] {
+  inFile(effect: ReadEffect, evidence: Evidence, { isRewritten, escapes }: Circumstances = {}): Finding[] {
     const { setting } = this;
     const path = realPathOf(effect);
     if (path === undefined) return [];
     const { sources, isPartial } = sourcesRead(setting, effect, this.contained);
     if (isPartial) this.partlyKnown.push(...sources);
     if (isRewritten) return findingsOf(sources, evidence);
-    const known = findingsOf([...sources, ...marksAt(setting, path), ...this.marksInTree(effect, path)], evidence);
-    const sighted = this.sightingsIn(path).filter(({ label }) => !known.some((each) => each.label === label));
-    return [...known, ...sighted.map((each) => ({ ...each, via: { name: setting.nameOf(path), taken: evidence } }))];
+    const findings = findingsOf([...sources, ...marksAt(setting, path), ...this.marksInTree(effect, path)], evidence);
+    if (!setting.isReal || setting.fingerprints.isEmpty) return findings;
+    for (const file of effect.tree && escapes ? this.filesIn(effect) : [path]) {
+      const news = this.sightingsIn(file).filter(({ label }) => !findings.some((each) => each.label === label));
+      findings.push(...news.map((each) => ({ ...each, via: { name: setting.nameOf(file), taken: evidence } })));
+    }
+    return findings;
   }
 
   /** With `commits`, an earlier step of the line may commit whatever is staged or tracked. */
@@ -106,13 +120,19 @@ export class Search {
     });
   }
 
+  private *filesIn(effect: ReadEffect): Generator<string> {
+    const isVisible = (answer: Answer): boolean => !this.contained || answer.value('visible') !== 'false';
+    for (const { path } of filesTouched(this.setting.disk, effect, isVisible)) {
+      if (this.sightings.size >= MAX_SEARCHED_FILES || this.bytesLeft <= 0) return;
+      yield path;
+    }
+  }
+
   private sightingsIn(path: string): Sighting[] {
-    const { fingerprints, isReal } = this.setting;
-    if (!isReal || fingerprints.isEmpty) return [];
     if (!this.sightings.has(path)) {
       const bytes = headOf(path, this.bytesLeft);
       this.bytesLeft -= bytes?.length ?? 0;
-      this.sightings.set(path, bytes ? fingerprints.find(bytes) : []);
+      this.sightings.set(path, bytes ? this.setting.fingerprints.find(bytes) : []);
     }
     return this.sightings.get(path) as Sighting[];
   }

@@ -65,12 +65,17 @@ class Tracer {
     const reads = [...effectsOf(step, 'read'), ...(insight?.reads ?? [])];
     const script = reads.length > 0 ? scriptOf(step) : undefined;
     const quoted = setting.fingerprints.find(step.data.join('\n'));
+    // What goes into git is searched when it comes out again.
+    const escapes = this.escaping.has(index) && !effectsOf(step, 'write').some(({ path }) => isGitData(path));
     const variables = [...step.variables, ...(insight?.variables ?? [])];
     const findings = [
       ...quoted,
       ...findingsOf(variableSources(setting, variables, this.contained), 'read'),
       ...reads.flatMap((read) =>
-        search.inFile(read, realPathOf(read) === script ? 'run' : 'read', this.isRewritten(step, read)),
+        search.inFile(read, realPathOf(read) === script ? 'run' : 'read', {
+          isRewritten: this.isRewritten(step, read),
+          escapes,
+        }),
       ),
       ...(step.repository && this.escaping.has(index) ? search.inRepository(step, step.repository, this.commits) : []),
     ];

@@ -26,7 +26,8 @@ export function mentionedPaths(text: string, cwd: string): string[] {
 /** `name` says how they came, for proofs. */
 export function takeIn(setting: Setting, name: string, paths: readonly string[], text = ''): void {
   const { journal, agent, fingerprints } = setting;
-  prepareSession(setting);
+  // A person may have added a source since the last prompt.
+  prepareSession(setting, text !== '');
   const search = new Search(setting, false);
   const findings = paths.flatMap((path) =>
     search.inFile({ kind: 'read', path, tree: entryAt(path)?.isFile() ? undefined : {} }, 'read'),

@@ -41,13 +41,16 @@ function shellText(step: Step, path: string): string | undefined {
 /** Undefined unless the step runs a shell script. `isStale` tells the files that will have changed by then. */
 export function insightInto(setting: Setting, step: Step, isStale: (path: string) => boolean): Insight | undefined {
   const seen = new Set<string>();
+  const written = new Set<string | undefined>();
   const stepsIn = (outer: Step): Step[] | undefined => {
     const path = scriptOf(outer);
-    if (path === undefined || isStale(path) || seen.has(path) || seen.add(path).size > MAX_SCRIPTS) return undefined;
+    if (path === undefined || isStale(path) || written.has(path)) return undefined;
+    if (seen.has(path) || seen.add(path).size > MAX_SCRIPTS) return undefined;
     const command = shellText(outer, path);
     if (command === undefined) return undefined;
     const { steps } = analyseCall(setting.policy, { tool: 'Bash', input: { command }, cwd: outer.cwd as string });
     return steps.flatMap((inner) => {
+      for (const write of effectsOf(inner, 'write')) written.add(realPathOf(write));
       const nested = inner.opaque ? stepsIn(inner) : undefined;
       return nested ? [{ ...inner, opaque: false }, ...nested] : [inner];
     });

@@ -1,6 +1,7 @@
 // What the policy labels, as nodes of the graph with their fingerprints.
 import type { ReadEffect } from '../../effects/effect';
-import { fileSources, forgetSources, type Source, sourceAt, stampSource } from '../../journal/labels';
+import type { Journal } from '../../journal/journal';
+import { fileSources, forgetSources, marksOn, type Source, sourceAt, stampSource } from '../../journal/labels';
 import type { Answer } from '../../query/answer';
 import { type Context, type Entity, UNKNOWN } from '../../query/entity';
 import { entryAt, stampOf } from '../../system/files';
@@ -18,6 +19,8 @@ const MAX_BYTES = 2 * 2 ** 20;
 /** So many sources are checked for changes at every call. */
 const WATCHED_FILES = 32;
 
+const TEMPLATE_ENDINGS = ['.example', '.sample', '.template', '.dist'];
+
 /** Stands for a host that a tool does not name: only rules about every host match it. */
 const UNNAMED_HOST = 'unnamed.invalid';
 
@@ -31,11 +34,23 @@ function isLabelled(answer: Answer): boolean {
   return answer.items('label').length > 0;
 }
 
+/** Without its NULs, the ASCII in a UTF-16 file reads like any other. */
+function textOf(path: string): string {
+  return headOf(path, MAX_SOURCE_BYTES)?.toString().replaceAll('\0', '') ?? '';
+}
+
+/** The files that a source was likely copied from, such as `.env.example`. The values that they share are no secret. */
+function templatesOf(journal: Journal, path: string): string[] {
+  const stems = [path, path.replace(/(?<=\/\.env)\.[\w.]+$/, '')];
+  const templates = stems.flatMap((stem) => TEMPLATE_ENDINGS.map((ending) => stem + ending));
+  return templates.filter((each) => each !== path && entryAt(each) && marksOn(journal, [each]).length === 0);
+}
+
 /** Fingerprints a file, unless it is as it was last time. */
 function learn({ journal, fingerprints, isReal }: Setting, source: Source): void {
   const stamp = stampOf(source.place);
   if (!isReal || stamp === source.stamp) return;
-  fingerprints.learn(source.node, headOf(source.place, MAX_SOURCE_BYTES)?.toString() ?? '');
+  fingerprints.learn(source.node, textOf(source.place), templatesOf(journal, source.place).map(textOf).join('\n'));
   stampSource(journal, source.node, stamp);
 }
 
