@@ -1,6 +1,7 @@
 import { type Dirent, readdirSync } from 'node:fs';
 import { codeOf } from '../src/system/failure';
 import { entryAt } from '../src/system/files';
+import { observer } from '../src/system/observer';
 
 /** Each live run keeps one entry with this prefix in each placeholder that it relies on. */
 export const RUN_MARKER = '.umwelt-run-';
@@ -11,13 +12,19 @@ export function isMangled(path: string): boolean {
   return path.includes('\ufffd') && !entryAt(path);
 }
 
-/** A folder's entries; none if it is missing, and undefined if it cannot be read. */
-export function listFolder(path: string): Dirent[] | undefined {
+function readFolder(path: string): Dirent[] | undefined {
   try {
     return readdirSync(path, { withFileTypes: true });
   } catch (error) {
     return (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') && !isMangled(path) ? [] : undefined;
   }
+}
+
+/** A folder's entries; none if it is missing, and undefined if it cannot be read. */
+export function listFolder(path: string): Dirent[] | undefined {
+  const entries = readFolder(path);
+  observer?.listing(path, entries);
+  return entries;
 }
 
 /** A folder that a sandbox made only to have something to mount on. It counts as missing. */

@@ -83,7 +83,9 @@ export class Layout {
       if (this.reported.has(`${cause} ${claim?.id} ${path.slice(0, end)}`)) return;
     }
     this.reported.add(`${cause} ${claim?.id} ${path}`);
-    const grants = [decidingClaim(answer, value), ...(value > ACCESS.readOnly ? [answer.winner('editable')] : [])];
+    const applying = answer.candidates('editable').filter(({ appliesIn }) => appliesIn.length > 0);
+    const edits = applying.map((candidate) => candidate.claim).filter((each) => each.value === 'true');
+    const grants = [decidingClaim(answer, value), ...(value === ACCESS.readOnly ? [] : edits)];
     const affected = [...(claim ? [claim] : []), ...(isWeaker ? [] : grants)].filter(({ rule }) => rule);
     const claims = [...new Set(affected.map(({ id }) => id))];
     this.narrowed.push({ path, cause, loss, claims, isWeaker, reason: whereOf(claim ?? decidingClaim(answer, value)) });

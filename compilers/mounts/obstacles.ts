@@ -79,7 +79,10 @@ export function obstacleIn(disk: Disk, folder: Folder<Access>, isInWritable: boo
 /** A new file that a pattern admits in a folder that is not itself editable. */
 export function admittedNewcomer(disk: Disk, folder: Folder<Access>): { path: string; answer: Answer } | undefined {
   const isLowered = folder.value < ACCESS.kept && folder.answer.allows('editable');
-  return folder.isNamed && !isLowered ? disk.newcomer(folder.path, 'editable')?.example : undefined;
+  const isHiddenByPattern = folder.value === ACCESS.hidden && isCreatable(folder.answer);
+  return (folder.isNamed || isHiddenByPattern) && !isLowered
+    ? disk.newcomer(folder.path, 'editable')?.example
+    : undefined;
 }
 
 /** Whether anything may be made at or below a missing path. */

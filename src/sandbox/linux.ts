@@ -1,17 +1,19 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Plan } from '../../compilers/mounts/plan';
-import { planSandbox, shownPath } from '../../compilers/mounts/planner';
+import { shownPath } from '../../compilers/mounts/planner';
+import { gitLayout } from '../../world/git';
 import { ancestorsOf, isWithin } from '../../world/paths';
 import type { WriteBack } from '../staging/staging';
 import { Failure, messageOf } from '../system/failure';
 import { workspaceState } from '../system/folders';
 import type { Job, Launch } from './backend';
 import { bwrapLaunch, startFailure } from './backends/bwrap';
-import { concealedPaths, historyLeak, trackedButHidden } from './git/concealed';
-import { gitExcludes } from './git/excludes';
-import type { IndexMarks } from './git/index-marks';
+import { concealedPaths } from './git/concealed';
+import { excludeFiles } from './git/excludes';
+import { type IndexMarks, markHidden } from './git/index-marks';
 import type { Overlays } from './overlays';
+import { type Preparation, prepare } from './preparation';
 import { ReplacementWatch } from './replacement';
 import { type Outcome, type Supervision, supervise } from './supervise';
 import type { Terms } from './terms';
@@ -20,10 +22,10 @@ export interface MountedRun extends Supervision {
   readonly backend: 'bwrap' | 'nsjail';
   readonly terms: Terms;
   /** Awaited as late as possible: the network starts up while the mounts are planned. */
-  job(): Promise<Job>;
+  job(variables: readonly string[]): Promise<Job>;
   readonly dryRun: boolean;
   say(line: string): void;
-  onPlan(plan: Plan): void;
+  onPrepared?(preparation: Preparation): void;
 }
 
 export interface Ending extends Outcome {
@@ -40,26 +42,10 @@ function hasEntries(folder: string): boolean {
   return existsSync(folder) && readdirSync(folder).length > 0;
 }
 
-function planFor(terms: Terms, staging: boolean): { plan: Plan; tracked: readonly string[] } {
-  const plan = planSandbox(terms.disk, { ...terms.rights, staging });
-  const tracked = trackedButHidden(plan, terms);
-  const { git } = terms.disk.names;
-  const leak = historyLeak(tracked, terms);
-  if (!git || leak === undefined) return { plan, tracked };
-  terms.conceal([[git.commonDir, leak]]);
-  return planFor(terms, staging);
-}
-
-function markIndex({ disk }: Terms, tracked: readonly string[]): IndexMarks | undefined {
-  const { workspace, git } = disk.names;
+function markIndex(workspace: string, tracked: readonly string[]): IndexMarks | undefined {
   const record = join(workspaceState(workspace), 'index-marks');
-  if (!git || (tracked.length === 0 && !existsSync(record))) return undefined;
-  return (require('./git/index-marks') as typeof import('./git/index-marks')).markHidden(
-    workspace,
-    git,
-    tracked,
-    record,
-  );
+  const git = tracked.length > 0 || existsSync(record) ? gitLayout(workspace) : undefined;
+  return git && markHidden(workspace, git, tracked, record);
 }
 
 /** A shut folder upsets programs that walk the tree, so it is kept for when git could not be told. */
@@ -94,11 +80,9 @@ function launchFor(plan: Plan, job: Job, { backend }: MountedRun, overlays: Over
   return (require('./backends/nsjail') as typeof import('./backends/nsjail')).nsjailLaunch(plan, job);
 }
 
-async function launch(plan: Plan, run: MountedRun): Promise<Ending> {
-  const { terms } = run;
-  const unseen = [...concealedPaths(plan), ...plan.placeholders.map(({ path }) => path)];
-  const excludes = gitExcludes(terms, unseen);
-  const given = await run.job();
+async function launch({ plan, exclusions }: Preparation, run: MountedRun): Promise<Ending> {
+  const excludes = excludeFiles(exclusions, plan.workspace);
+  const given = await run.job(plan.environment);
   const job = { ...given, supplied: [...given.supplied, ...excludes] };
   checkFolder(job.cwd, plan);
   const overlays = overlaysFor(plan, run);
@@ -124,15 +108,16 @@ async function launch(plan: Plan, run: MountedRun): Promise<Ending> {
 }
 
 async function attempt(run: MountedRun, staging: boolean): Promise<Ending> {
-  const { plan, tracked } = planFor(run.terms, staging);
-  const marks = markIndex(run.terms, tracked);
+  const preparation = prepare(run.terms, staging);
+  const { plan, tracked } = preparation;
+  const marks = markIndex(plan.workspace, tracked);
   try {
     const isMarked = marks?.areComplete ?? true;
     if (!isMarked && plan.mounts.some((mount) => mount.kind === 'staged' && mount.hidden.length > 0)) {
       throw new NoOverlay('git could not be told which of its files are hidden');
     }
-    run.onPlan(plan);
-    return await launch(shutUnless(isMarked, plan, tracked), run);
+    run.onPrepared?.(preparation);
+    return await launch({ ...preparation, plan: shutUnless(isMarked, plan, tracked) }, run);
   } finally {
     marks?.release();
   }
@@ -140,7 +125,7 @@ async function attempt(run: MountedRun, staging: boolean): Promise<Ending> {
 
 /** Runs a command under bubblewrap or nsjail, with overlays where mounts alone would be stricter than the policy. */
 export async function runMounted(run: MountedRun): Promise<Ending> {
-  const { workspace } = run.terms.disk.names;
+  const { workspace } = run.terms.scope.policy;
   if (run.backend === 'nsjail') return attempt(run, false);
   if (!run.dryRun && hasEntries(join(workspaceState(workspace), 'stages'))) {
     for (const line of overlaysModule().recoverStages(run.terms)) run.say(line);

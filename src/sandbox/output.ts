@@ -1,5 +1,16 @@
 import { spawnSync } from 'node:child_process';
-import { closeSync, constants, fstatSync, openSync, readSync, rmSync, type Stats, write } from 'node:fs';
+import {
+  chmodSync,
+  closeSync,
+  constants,
+  fstatSync,
+  openSync,
+  readSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  write,
+} from 'node:fs';
 import { Socket } from 'node:net';
 import { codeOf } from '../system/failure';
 import { systemProgram } from './programs';
@@ -40,15 +51,31 @@ function readBack(descriptor: number, from: number): string {
   }
 }
 
-/** Node's own "pipes" are sockets, on which `> /dev/stderr` fails. */
-function realPipe(folder: string): [reader: number, writer: number] | undefined {
-  const path = `${folder}/pipe-${process.pid}-${Math.random().toString(36).slice(2)}`;
-  const made = spawnSync(systemProgram('mkfifo') ?? '/usr/bin/mkfifo', ['-m', '600', path], { stdio: 'ignore' });
-  if (made.status !== 0) return undefined;
-  const reader = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
-  const writer = openSync(path, 'w');
-  rmSync(path);
-  return [reader, writer];
+function renamed(from: string, to: string): boolean {
+  try {
+    renameSync(from, to);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * Node's own "pipes" are sockets, on which `> /dev/stderr` fails. Making a real one takes a process, so each run borrows
+ * the last one's, by renaming it.
+ */
+function borrowPipe(folder: string): { reader: number; writer: number; giveBack(): void } | undefined {
+  const [spare, path] = [`${folder}/pipe`, `${folder}/pipe-${process.pid}-${Math.random().toString(36).slice(2)}`];
+  if (!renamed(spare, path)) spawnSync(systemProgram('mkfifo') ?? '/usr/bin/mkfifo', [path], { stdio: 'ignore' });
+  try {
+    chmodSync(path, 0o600);
+    const reader = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+    // Where stragglers can outlive the command, they may still hold the pipe.
+    const giveBack = (): void => void (process.platform === 'linux' ? renamed(path, spare) : rmSync(path));
+    return { reader, writer: openSync(path, 'w'), giveBack };
+  } catch {
+    return undefined;
+  }
 }
 
 /** Never blocks, since the proxy and the wall clock share this thread. */
@@ -89,9 +116,9 @@ export function overhear(stdio: readonly Stream[], scratchFolder: string): Overh
     stream?.isFile() ? [() => readBack(stdio[index + 1] as number, stream.size)] : [],
   );
   const inFiles = (): string => files.map((read) => read()).join('\n');
-  const pipe = errors?.isFIFO() || errors?.isSocket() ? realPipe(scratchFolder) : undefined;
+  const pipe = errors?.isFIFO() || errors?.isSocket() ? borrowPipe(scratchFolder) : undefined;
   if (pipe === undefined) return { stdio, finish: async () => inFiles() };
-  const [reader, writer] = pipe;
+  const { reader, writer, giveBack } = pipe;
   const { source, tail } = relay(reader, stdio[2] as number);
   return {
     // Two streams that were one stay one, or their lines would change places.
@@ -99,7 +126,9 @@ export function overhear(stdio: readonly Stream[], scratchFolder: string): Overh
     async finish(): Promise<string> {
       closeSync(writer);
       if (process.platform !== 'linux') source.setTimeout(STRAGGLER_MS, () => source.destroy());
-      return `${await tail}\n${inFiles()}`;
+      const relayed = await tail;
+      giveBack();
+      return `${relayed}\n${inFiles()}`;
     },
   };
 }

@@ -30,10 +30,10 @@ const PARTICIPLES: Record<Change['action'], string> = {
   'remove-folder': 'removed',
 };
 
-function toolsFor({ disk }: Terms): Tools {
+function toolsFor({ scope }: Terms): Tools {
   const standard = (name: string): string => systemProgram(name) ?? `/usr/bin/${name}`;
   return {
-    bwrap: findBubblewrap([disk.names.workspace, ...editableOnPath(disk.scope)]),
+    bwrap: findBubblewrap([scope.policy.workspace, ...editableOnPath(scope)]),
     cp: standard('cp'),
     find: standard('find'),
     mknod: standard('mknod'),
@@ -82,7 +82,7 @@ export function describeRefusals({ refused, kept }: WriteBack, workspace: string
 
 /** Finishes or sets aside what killed runs left staged, and says so. */
 export function recoverStages(terms: Terms): string[] {
-  const { workspace } = terms.disk.names;
+  const { workspace } = terms.scope.policy;
   return recover(workspaceState(workspace), toolsFor(terms)).flatMap((recovery) =>
     recovery.resumed
       ? ['finished applying the changes of a run that was killed', ...describeRefusals(recovery, workspace)]

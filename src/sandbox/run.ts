@@ -1,13 +1,11 @@
-import type { Plan } from '../../compilers/mounts/plan';
 import { allowedVariables, networkReach, sandboxContext } from '../../compilers/sandbox';
-import { passingVariables, type Withheld, withheldFrom } from '../../compilers/withheld';
+import { passingVariables, withheldFrom } from '../../compilers/withheld';
 import { realFolder } from '../../world/paths';
 import { whereOf } from '../query/claims';
 import type { Context } from '../query/entity';
 import type { Policy } from '../query/policy';
 import type { Scope } from '../query/scope';
 import type { WriteBack } from '../staging/staging';
-import { Disk } from '../survey/disk';
 import { isTerminal, writeFully } from '../system/descriptors';
 import { Failure, messageOf } from '../system/failure';
 import { workspaceState } from '../system/folders';
@@ -17,6 +15,7 @@ import { findBubblewrap } from './backends/bwrap';
 import { type Ending, runMounted } from './linux';
 import { type NetworkOptions, networkFor, type SandboxNetwork } from './network';
 import { overhear } from './output';
+import type { Preparation } from './preparation';
 import { editableOnPath } from './programs';
 import { OUT_OF_TIME, type Stream } from './supervise';
 import { type Marked, type PathApproval, Terms } from './terms';
@@ -46,13 +45,13 @@ export interface Request {
   /** If present, nothing is applied, and this is given what would have been. */
   readonly onDryRun?: (changes: WriteBack) => void;
   /** Called before the command starts, by the back ends that have a plan. */
-  readonly onPlan?: (plan: Plan, disk: Disk) => void;
+  readonly onPrepared?: (preparation: Preparation) => void;
 }
 
 const atTerminal = (stream: Stream | undefined): boolean => typeof stream === 'number' && isTerminal(stream);
 
-function environmentOf(scope: Scope, withheld: Withheld, network: SandboxNetwork | undefined): Record<string, string> {
-  const names = passingVariables(scope, allowedVariables(scope), withheld).filter((name) => name in process.env);
+function environmentOf(variables: readonly string[], network: SandboxNetwork | undefined): Record<string, string> {
+  const names = variables.filter((name) => name in process.env);
   const env = Object.fromEntries(names.map((name) => [name, process.env[name] as string]));
   const nodeOptions = [network?.env.NODE_OPTIONS, env.NODE_OPTIONS].filter(Boolean).join(' ');
   return { ...env, ...network?.env, ...(nodeOptions ? { NODE_OPTIONS: nodeOptions } : {}) };
@@ -90,7 +89,7 @@ class Run {
     const opened = opening.catch(() => undefined);
     try {
       const paths = approved.filter((approval) => approval.kind !== 'connect');
-      return await this.contain(new Terms(Disk.open(policy, context), withheld, paths, marked), opening);
+      return await this.contain(new Terms(policy, context, withheld, paths, marked), opening);
     } finally {
       (await opened)?.close();
     }
@@ -115,14 +114,15 @@ class Run {
   }
 
   private async contain(terms: Terms, opening: Promise<SandboxNetwork | undefined>): Promise<number> {
-    const { argv, cwd, timeoutMs, onDryRun, onPlan, policy } = this.request;
+    const { argv, cwd, timeoutMs, onDryRun, onPrepared, policy } = this.request;
     const heard = overhear(this.stdio, workspaceState(policy.workspace));
-    const job = async (): Promise<Job> => {
+    const job = async (variables?: readonly string[]): Promise<Job> => {
+      const { scope, withheld } = terms;
       const network = await opening;
       return {
         command: argv,
         cwd: realFolder(cwd),
-        env: environmentOf(terms.disk.scope, terms.withheld, network),
+        env: environmentOf(variables ?? passingVariables(scope, allowedVariables(scope), withheld), network),
         interactive: this.stdio.slice(0, 3).some(atTerminal),
         enter: network?.enter ?? [],
         supplied: network?.files ?? [],
@@ -138,12 +138,12 @@ class Run {
       timeoutMs,
       dryRun: onDryRun !== undefined,
       say: (line) => this.say(line),
-      onPlan: (plan) => onPlan?.(plan, terms.disk),
+      onPrepared,
     }).finally(async () => {
       output = await heard.finish();
     });
     const lines = this.refusedHosts.slice(0, MOST_HOSTS);
-    if (ending.stopped) lines.push(`the command was stopped: ${this.whyStopped(ending.stopped, terms.disk.scope)}`);
+    if (ending.stopped) lines.push(`the command was stopped: ${this.whyStopped(ending.stopped, terms.scope)}`);
     else if (ending.status !== 0) {
       const { explainFailure } = require('./explain') as typeof import('./explain');
       const seen = atTerminal(this.stdio[2]) ? undefined : output;

@@ -1,11 +1,14 @@
 import { ACCESS, type Access, accessOf, capped, type Rights, STEPS } from '../../compilers/mounts/access';
 import { protectedBelow } from '../../compilers/mounts/obstacles';
 import { type Withheld, withheldLabel, withholding } from '../../compilers/withheld';
-import { ancestorsOf, isWithin } from '../../world/paths';
+import { ancestorsOf, isWithin, resolvePath } from '../../world/paths';
 import type { Answer } from '../query/answer';
 import { type Claim, whereOf } from '../query/claims';
+import type { Context } from '../query/entity';
+import type { Policy } from '../query/policy';
+import type { Scope } from '../query/scope';
 import type { Access as Attempt } from '../staging/review';
-import type { Disk } from '../survey/disk';
+import { Disk } from '../survey/disk';
 import { entryAt } from '../system/files';
 import { deniedPrograms } from './denied-programs';
 
@@ -48,37 +51,67 @@ function approving(approved: readonly PathApproval[]): Rights {
 
 /** What one sandbox may do with each path: the policy, raised by approvals and lowered by what is kept from it. */
 export class Terms {
-  rights: Rights;
+  readonly scope: Scope;
   /** Paths that are hidden for a reason other than their own rules, with that reason. */
   private readonly concealed = new Map<string, string>();
-  private marks = new Set<string>();
+  private opened: Disk | undefined;
+  private settled: { readonly rights: Rights; readonly marks: ReadonlySet<string> } | undefined;
 
   constructor(
-    readonly disk: Disk,
+    private readonly policy: Policy,
+    private readonly context: Context,
     readonly withheld: Withheld,
-    approved: readonly PathApproval[],
+    private readonly approved: readonly PathApproval[],
     marked: readonly Marked[],
   ) {
-    const real = approved.map(({ kind, path }) => ({ kind, path: disk.judge(path, kind !== 'delete').path }));
-    this.rights = withholding(approving(real), withheld);
+    this.scope = policy.under(context);
     const tainted = marked.filter(({ label, path }) => withheld.labels.includes(label) && entryAt(path));
     this.conceal([
-      ...tainted.map(({ path, label }) => [disk.judge(path).path, withheldCause(label)] as const),
-      ...[...deniedPrograms(disk.scope)].map(([path, claim]) => [path, causeOf(claim)] as const),
+      ...tainted.map(({ path, label }) => [resolvePath(path, '/').path, withheldCause(label)] as const),
+      ...[...deniedPrograms(this.scope)].map(([path, claim]) => [path, causeOf(claim)] as const),
     ]);
+  }
+
+  /** Opened only when needed, since that walks the tree. */
+  get disk(): Disk {
+    this.opened ??= Disk.open(this.policy, this.context);
+    return this.opened;
+  }
+
+  get hasReadDisk(): boolean {
+    return this.opened !== undefined;
+  }
+
+  /** All that sets these terms apart from the policy's own. */
+  get exceptions(): unknown {
+    return [this.withheld, this.approved, [...this.concealed.keys()]];
+  }
+
+  get rights(): Rights {
+    return this.settle().rights;
   }
 
   /** Whether more is hidden in the workspace than its `visible` rules say. */
   get hidesMore(): boolean {
-    const { workspace } = this.disk.names;
-    return this.withheld.labels.length > 0 || [...this.concealed.keys()].some((path) => isWithin(path, workspace));
+    const isInside = (path: string): boolean => isWithin(path, this.policy.workspace);
+    return this.withheld.labels.length > 0 || [...this.concealed.keys()].some(isInside);
+  }
+
+  private get marks(): ReadonlySet<string> {
+    return this.settle().marks;
   }
 
   conceal(reasons: readonly (readonly [path: string, reason: string])[]): void {
     for (const [path, reason] of reasons) this.concealed.set(path, reason);
-    const paths = reasons.map(([path]) => path);
-    if (paths.length > 0) this.rights = capped(this.rights, paths, ACCESS.hidden);
-    this.marks = new Set(this.rights.marks);
+    this.settled = undefined;
+  }
+
+  private settle(): NonNullable<Terms['settled']> {
+    if (this.settled) return this.settled;
+    const real = this.approved.map(({ kind, path }) => ({ kind, path: this.disk.judge(path, kind !== 'delete').path }));
+    const rights = capped(withholding(approving(real), this.withheld), [...this.concealed.keys()], ACCESS.hidden);
+    this.settled = { rights, marks: new Set(rights.marks) };
+    return this.settled;
   }
 
   /** Why something may not be done to a real path; undefined if it may. */

@@ -62,7 +62,8 @@ export class Newcomers {
       const { policy, scope } = this.disk;
       const formulas = new Map(policy.compounds(type).map(({ id, formula }) => [id, formula]));
       const [all, sought] = [new Set<Pattern>(), new Set<Pattern>()];
-      for (const { claim } of scope.claims(type, 'editable')) {
+      const properties = GOALS[goal].seeksGrants ? ['editable', 'visible'] : ['editable'];
+      for (const { claim } of properties.flatMap((property) => scope.claims(type, property))) {
         const isGrant = claim.value === 'true' || (goal === 'askable' && claim.value === 'ask');
         for (const { fact, patterns, negated } of formulas.get(claim.compound)?.flat() ?? []) {
           for (const pattern of fact === 'id' ? patterns : []) {

@@ -3,6 +3,7 @@ import { notePlace } from '../query/notes';
 import type { Policy } from '../query/policy';
 import { readNote, writeNote } from '../system/caches';
 import { entryAt } from '../system/files';
+import { observer } from '../system/observer';
 import type { Cursor } from './cursor';
 import type { Names } from './names';
 
@@ -82,10 +83,14 @@ export class Outlines {
     this.stored ??= new Map(readNote<[string, Stored][]>(...this.note()));
     const changed = entryAt(folder)?.ctimeMs ?? Number.NaN;
     const last = this.stored.get(folder);
-    if (last?.[0] === changed) return { folders: split(last[1]), links: split(last[2]), files: split(last[3]) };
+    if (last?.[0] === changed) {
+      observer?.unchanged(folder, changed);
+      return { folders: split(last[1]), links: split(last[2]), files: split(last[3]) };
+    }
     const isSettled = changed < Date.now() - CLOCK_SLACK_MS;
     const outline = read(folder, cursor);
     if (outline && isSettled) {
+      observer?.unchanged(folder, changed);
       this.stored.set(folder, [changed, outline.folders.join('/'), outline.links.join('/'), outline.files.join('/')]);
       this.unsaved++;
     }

@@ -14,6 +14,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { codeOf } from './failure';
+import { observer } from './observer';
 
 /** The text of a UTF-8 file, without its byte order mark. Other encodings throw. */
 export function readText(path: string | number): string {
@@ -22,11 +23,14 @@ export function readText(path: string | number): string {
 
 /** What is at a path, without following a final link; undefined if nothing can be reached there. */
 export function entryAt(path: string): Stats | undefined {
+  let entry: Stats | undefined;
   try {
-    return lstatSync(path, { throwIfNoEntry: false });
+    entry = lstatSync(path, { throwIfNoEntry: false });
   } catch {
-    return undefined;
+    // A file on the way, or a folder that may not be entered.
   }
+  observer?.entry(path, entry);
+  return entry;
 }
 
 /** Changes whenever the entry at a path does. */

@@ -69,6 +69,19 @@ describeWith(['bwrap'], 'rules that mounts cannot express', () => {
     expect(filesOf(box)).toEqual({ 'package.json': 'new', CHANGES: 'c', README: 'r', 'src/a': '', 'build/b': '' });
   });
 
+  test.each([
+    ['dir#/a { editable: true; } file:not([name$=".pem"]) { visible: false; }', 'a/new.pem'],
+    ['file { editable: true; } dir#/a > file { visible: false; }', 'a/new/file'],
+  ])('a folder whose files are hidden by a pattern takes the new ones that are not: %s', (policy, name) => {
+    const box = sandboxWith(policy, { 'a/x.ts': 'SECRET' });
+    expect(box.sh(`cat a/x.ts; mkdir -p "$(dirname ${name})"; printf new > ${name}`)).toMatchObject({
+      status: 0,
+      stdout: '',
+    });
+    expect(filesOf(box)).toEqual({ 'a/x.ts': 'SECRET', [name]: 'new' });
+    expect(box.umwelt(['compile', '--target', 'bwrap']).stderr).toContain('is stricter');
+  });
+
   test('self-protection holds in an overlay, against links too', () => {
     const box = sandboxWith(NO_LOCKS, { 'mine/settings.json': '{}' });
     const before = readTree(box.root);

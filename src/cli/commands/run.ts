@@ -1,76 +1,7 @@
 import { type Command, Option } from 'commander';
-import type { Plan } from '../../../compilers/mounts/plan';
-import { planNotes, shownPath } from '../../../compilers/mounts/planner';
-import { waitingModes } from '../../../compilers/sandbox';
-import { isWithin } from '../../../world/paths';
-import { type Context, UNKNOWN } from '../../query/entity';
-import type { Policy } from '../../query/policy';
-import { BACKENDS, type Backend, runSandboxed, STATUS } from '../../sandbox/run';
-import type { Change } from '../../staging/changes';
-import type { WriteBack } from '../../staging/staging';
-import type { Disk } from '../../survey/disk';
-import { counted, printable, shellWord } from '../../system/text';
-import { addCommand, openPolicy, type PolicyOptions, withPolicyOptions } from '../options';
-import { note, palette, print, printJson } from '../output';
-
-interface RunOptions extends PolicyOptions {
-  readonly backend?: Backend;
-  readonly dryRun?: boolean;
-}
-
-const MOST_NARROWINGS = 3;
-
-/** The programs of the command, for rules that have `exec` as context. */
-function programsOf(argv: readonly string[], policy: Policy, context: Context): Context {
-  if (context.exec || !policy.header.policies.some(({ contextTypes }) => contextTypes.includes('exec'))) return {};
-  const { analyseCall, contextOf } = require('../../guard/decide') as typeof import('../../guard/decide');
-  const call = { tool: 'Bash', input: { command: argv.map(shellWord).join(' ') }, cwd: process.cwd() };
-  return { exec: contextOf(analyseCall(policy, call)).exec ?? UNKNOWN };
-}
-
-function announce(plan: Plan, disk: Disk): void {
-  const narrowed = plan.narrowed.filter(
-    ({ claims, cause }) => claims.length > 0 && cause !== 'missing' && cause !== 'file',
-  );
-  const stricter = narrowed
-    .slice(0, MOST_NARROWINGS)
-    .map(({ path, loss }) => `stricter than the policy: at \`${shownPath(path, plan.workspace)}\`, ${loss}`);
-  for (const line of [...planNotes(plan, disk), ...stricter]) note(line);
-}
-
-function listChanges({ applied, refused }: WriteBack, workspace: string, format: string): void {
-  const { refusalCause } = require('../../sandbox/overlays') as typeof import('../../sandbox/overlays');
-  const entry = ({ action, path }: Change): { action: string; path: string } => ({
-    action,
-    path: shownPath(path, workspace),
-  });
-  const changes = [
-    ...applied.filter(({ action }) => action !== 'touch').map((change) => ({ ...entry(change), refusal: null })),
-    ...refused.map((refusal) => ({ ...entry(refusal.change), refusal: refusalCause(refusal, workspace) })),
-  ].sort((left, right) => (left.path < right.path ? -1 : 1));
-  if (format === 'json') printJson({ changes });
-  const { red } = palette();
-  for (const { action, path, refusal } of format === 'json' ? [] : changes) {
-    print(`${action.padEnd(13)} ${printable(path)}${refusal ? `  ${red('refused:')} ${printable(refusal)}` : ''}`);
-  }
-  note(`dry run: ${counted(changes.length, 'change')}, ${refused.length} refused; nothing was applied`);
-}
-
-async function run(argv: string[], options: RunOptions): Promise<void> {
-  process.exitCode = STATUS.cannotStart;
-  const { policy, context } = openPolicy(options);
-  const { workspace } = policy;
-  for (const line of waitingModes(policy, context)) note(line);
-  process.exitCode = await runSandboxed({
-    policy,
-    context: { ...context, ...programsOf(argv, policy, context) },
-    argv,
-    cwd: options.workspace !== undefined && !isWithin(process.cwd(), workspace) ? workspace : process.cwd(),
-    backend: options.backend,
-    onPlan: announce,
-    onDryRun: options.dryRun ? (changes) => listChanges(changes, workspace, options.format) : undefined,
-  });
-}
+import { BACKENDS } from '../../sandbox/run';
+import { addCommand, openPolicy, withPolicyOptions } from '../options';
+import { type RunOptions, run } from '../running';
 
 export function register(program: Command): void {
   const examples = ['run -- npm test', 'run --mode implement -- sh', 'run --dry-run -- npx prettier --write .'];
@@ -80,5 +11,5 @@ export function register(program: Command): void {
     .addOption(new Option('--backend <name>', 'the sandbox (default: bwrap, or seatbelt on macOS)').choices(BACKENDS))
     .option('--dry-run', 'hold back every write to a file, and list the changes instead')
     .passThroughOptions()
-    .action(run);
+    .action((argv: string[], options: RunOptions) => run(argv, options, () => openPolicy(options)));
 }

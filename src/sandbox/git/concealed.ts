@@ -38,14 +38,15 @@ export function trackedButHidden(plan: Plan, terms: Terms): readonly string[] {
   return [...new Set([...known, ...found])];
 }
 
-/** Why git's history must be withheld: it holds a file that is. */
-export function historyLeak(tracked: readonly string[], { disk, withheld }: Terms): string | undefined {
+/** Git's folder, and why it must be withheld, if its history holds a file that is. */
+export function historyLeak(tracked: readonly string[], { disk, withheld }: Terms): [string, string] | undefined {
+  const { workspace, git } = disk.names;
   for (const file of withheld.labels.length > 0 ? tracked : []) {
-    const answer = disk.answerAt(join(disk.names.workspace, file), true);
+    const answer = disk.answerAt(join(workspace, file), true);
     const label = answer.allows('visible-in-git') ? undefined : withheldLabel(answer, withheld);
-    if (label) {
-      return `git tracks \`${file}\`, which is labelled \`${label}\` and so withheld from this command; untrack it, or give it \`visible-in-git: true\``;
-    }
+    if (!git || !label) continue;
+    const fact = `git tracks \`${file}\`, which is labelled \`${label}\` and so withheld from this command`;
+    return [git.commonDir, `${fact}; untrack it, or give it \`visible-in-git: true\``];
   }
   return undefined;
 }

@@ -9,6 +9,9 @@ import { shortName, workspaceState } from '../../system/folders';
 import type { Supplied } from '../backend';
 import type { Terms } from '../terms';
 
+/** A repository's `info/exclude`, and the lines to add to it. */
+export type Exclusion = readonly [file: string, patterns: string];
+
 interface Repository {
   readonly root: string;
   readonly layout: GitLayout;
@@ -32,35 +35,39 @@ function repositoryFinder({ names }: Disk): (folder: string) => Repository | und
   return find;
 }
 
-/** The file's text; undefined if the sandbox could not mount over it. */
-function currentText(terms: Terms, file: string): string | undefined {
-  if (terms.disk.judge(file).path !== file || terms.refusal('read', file)) return undefined;
-  if (entryAt(file)) return entryAt(file)?.isFile() ? readFileSync(file, 'utf8') : undefined;
-  if (terms.refusal('write', file)) return undefined;
-  mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, '', { flag: 'wx' });
-  return '';
+/** Whether the sandbox can mount over the file, which may first have to be made. */
+function canCover(terms: Terms, file: string): boolean {
+  if (terms.disk.judge(file).path !== file || terms.refusal('read', file)) return false;
+  return entryAt(file)?.isFile() ?? !terms.refusal('write', file);
 }
 
 /**
  * Git can neither add nor clean away a mask or a placeholder, and gives up when it meets one. So the sandbox sees each
  * repository's `info/exclude` with those paths added.
  */
-export function gitExcludes(terms: Terms, paths: readonly string[]): Supplied[] {
-  const { disk } = terms;
-  const repositoryOf = repositoryFinder(disk);
+export function exclusionsFor(terms: Terms, paths: readonly string[]): Exclusion[] {
+  const repositoryOf = repositoryFinder(terms.disk);
   const patterns = new Map<string, string>();
   for (const path of paths) {
     const repository = repositoryOf(dirname(path));
     if (repository === undefined) continue;
     const file = join(repository.layout.commonDir, 'info/exclude');
-    patterns.set(file, `${patterns.get(file) ?? ''}${patternFor(path.slice(repository.root.length))}\n`);
+    patterns.set(
+      file,
+      `${patterns.get(file) ?? `${RUN_MARKER}*\n`}${patternFor(path.slice(repository.root.length))}\n`,
+    );
   }
-  return [...patterns].flatMap(([target, added]) => {
-    const own = currentText(terms, target);
-    if (own === undefined) return [];
-    const contents = `${own}\n${RUN_MARKER}*\n${added}`;
-    const source = join(workspaceState(disk.names.workspace), 'excludes', shortName(contents));
+  return [...patterns].filter(([file]) => canCover(terms, file));
+}
+
+export function excludeFiles(exclusions: readonly Exclusion[], workspace: string): Supplied[] {
+  return exclusions.flatMap(([target, patterns]) => {
+    if (!entryAt(target)) {
+      mkdirSync(dirname(target), { recursive: true });
+      writeFileSync(target, '', { flag: 'wx' });
+    }
+    const contents = `${readFileSync(target, 'utf8')}\n${patterns}`;
+    const source = join(workspaceState(workspace), 'excludes', shortName(contents));
     if (!isSealed(source, contents)) writeCache(source, contents, contents);
     return entryAt(source) ? [{ source, target }] : [];
   });
