@@ -1,4 +1,3 @@
-import { formatSheet } from '../format/format';
 import { quote } from '../language/strings';
 import { printable } from '../system/text';
 
@@ -28,7 +27,7 @@ export interface Difference {
 }
 
 const HEADINGS: Readonly<Record<Difference['outcome'], string>> = {
-  'not enforced': 'Restrictions that a policy cannot state',
+  'not enforced': 'Restrictions that are not fully enforced',
   'left out': 'Not carried over',
   stricter: 'Carried over in a stricter form',
 };
@@ -86,7 +85,7 @@ export class Draft {
   readonly lines: Line[] = [];
   readonly differences: Difference[] = [];
   /** Comments for the top of the file. */
-  readonly preface: string[] = [];
+  readonly preface = new Set<string>();
   /** Rules for the `@default` block. */
   readonly defaults: string[] = [];
 
@@ -98,13 +97,33 @@ export class Draft {
     this.differences.push({ source, outcome, reason });
   }
 
-  text(justification: string): string {
+  /** For what can only be said more widely. That will do for a restriction, but a grant is left out. */
+  approximates(source: string, level: Level, reason: string): boolean {
+    this.note(source, level === 'true' ? 'left out' : 'stricter', reason);
+    return level !== 'true';
+  }
+
+  /** The policy, without the list of differences. */
+  rules(justification: string): string {
     const sections = SECTIONS.map((section) => {
       const own = this.lines.filter((line) => line.section === section);
       const rules = LEVELS.flatMap((level) => rulesOf(own.filter((line) => line.level === level)));
       const gap = rules.some((rule) => rule.includes('\n')) ? '\n\n' : '\n';
       return own.length > 0 ? `${comment(section)}\n${rules.join(gap)}` : '';
     });
+    const blocks = [
+      [...this.preface].map(comment).join('\n'),
+      `@justification ${quote(justification)};`,
+      this.defaults.length > 0
+        ? `${comment('Where no rule below matches')}\n@default {\n${this.defaults.join('\n')}\n}`
+        : '',
+      ...sections,
+    ];
+    return blocks.filter(Boolean).join('\n\n');
+  }
+
+  /** The differences, as comments. */
+  appendix(): string {
     const lists = Object.entries(HEADINGS).map(([outcome, heading]) => {
       const own = this.differences.filter((each) => each.outcome === outcome);
       const lines = groupBy(own, ({ reason }) => reason).flatMap((group) => [
@@ -113,15 +132,6 @@ export class Draft {
       ]);
       return own.length > 0 ? [heading, ...lines].map(comment).join('\n') : '';
     });
-    const blocks = [
-      this.preface.map(comment).join('\n'),
-      `@justification ${quote(justification)};`,
-      this.defaults.length > 0
-        ? `${comment('Where no rule below matches')}\n@default {\n${this.defaults.join('\n')}\n}`
-        : '',
-      ...sections,
-      ...lists,
-    ];
-    return formatSheet({ path: '', name: 'the imported policy', text: blocks.filter(Boolean).join('\n\n') });
+    return lists.filter(Boolean).join('\n\n');
   }
 }

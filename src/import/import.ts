@@ -1,11 +1,14 @@
 import { basename, dirname, join } from 'node:path';
 import { realFolder, resolvePath } from '../../world/paths';
+import { formatSheet } from '../format/format';
 import type { Source } from '../language/diagnostic';
 import { Failure } from '../system/failure';
 import { homeFolder } from '../system/folders';
-import { type Anchors, importClaudeSettings } from './claude';
+import { importClaudeSettings } from './claude';
 import { type Difference, Draft } from './draft';
 import { PathTranslator } from './paths';
+import { withoutDeadRules } from './prune';
+import type { Anchors } from './rules';
 import { importRuntimeConfig } from './sandbox';
 import { Setting } from './settings';
 
@@ -18,7 +21,6 @@ export interface ImportOptions {
 
 export interface Imported {
   readonly policy: string;
-  readonly workspace: string;
   readonly differences: readonly Difference[];
 }
 
@@ -50,5 +52,7 @@ export function importSettings(source: Source, options: ImportOptions = {}): Imp
   }
   paths.finish();
   for (const name of settings.unread()) draft.note(name, 'left out', 'settings that have no counterpart in a policy');
-  return { policy: draft.text(`Imported from ${basename(source.name)}.`), workspace, differences: draft.differences };
+  const rules = withoutDeadRules(draft, draft.rules(`Imported from ${basename(source.name)}.`), workspace);
+  const policy = formatSheet({ path: '', name: 'the imported policy', text: `${rules}\n\n${draft.appendix()}` });
+  return { policy, differences: draft.differences };
 }

@@ -59,6 +59,8 @@ export class PathTranslator {
   /** Restrictions on patterns that could match anywhere. They are settled last, when all grants are known. */
   private readonly everywhere: PathRule[] = [];
 
+  private readonly editable: string[] = [];
+
   constructor(
     private readonly draft: Draft,
     private readonly places: Places,
@@ -66,16 +68,17 @@ export class PathTranslator {
 
   add(rule: PathRule): void {
     const { source, base, pattern, level } = rule;
-    const isGrant = level === 'true';
     const plain = pattern.replace(CLASS, '?');
-    if (plain !== pattern) {
-      this.draft.note(source, isGrant ? 'left out' : 'stricter', 'globs have no `[…]` classes');
-      if (isGrant) return;
-    }
+    if (plain !== pattern && !this.draft.approximates(source, level, 'globs have no `[…]` classes')) return;
     const whole = join(escaped(base), plain.replace(/\/$/, '/**')).replace(/(?:\/\*\*)+(?=\/|$)/g, '/**');
     const names = whole.split('/').filter(Boolean);
     this.inside(rule, names);
     this.outside(rule, names);
+  }
+
+  /** Whether some grant covers all of a folder outside the workspace. */
+  grantsEditing(path: string): boolean {
+    return this.editable.some((folder) => isWithin(path, folder));
   }
 
   finish(): void {
@@ -116,8 +119,8 @@ export class PathTranslator {
     if (isWithin(folder, this.places.workspace)) return;
     const isExact = firstWild < 0 || names.slice(firstWild).join('/') === '**';
     const reason = '`outside` names whole folders and files, not patterns';
-    if (!isExact) this.draft.note(source, level === 'true' ? 'left out' : 'stricter', reason);
-    if (!isExact && level === 'true') return;
+    if (!isExact && !this.draft.approximates(source, level, reason)) return;
+    if (level === 'true' && rule.property === 'editable') this.editable.push(folder);
     if (folder === '/' && level !== 'true') {
       this.draft.note(source, 'not enforced', 'commands can still read the system folders, which every program needs');
       this.everywhere.push(rule);

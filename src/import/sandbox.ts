@@ -7,8 +7,9 @@ import type { PathRule, PathTranslator, Places } from './paths';
 import type { Setting } from './settings';
 
 /** What both sandboxes keep from being written, wherever it is, because other programs run what it says. */
-export const START_UP_FILES =
-  'file:glob("**/{.{bashrc,bash_profile,zshrc,zprofile,profile,gitconfig,gitmodules,ripgreprc},.mcp.json}")';
+export const START_UP_NAMES =
+  '.bashrc .bash_profile .zshrc .zprofile .profile .gitconfig .gitmodules .ripgreprc .mcp.json'.split(' ');
+export const START_UP_FILES = `file:glob("**/{${START_UP_NAMES.join()}}")`;
 
 export interface SandboxReading {
   readonly draft: Draft;
@@ -100,7 +101,7 @@ export function readSandbox(sandbox: Setting, reading: SandboxReading): void {
 
 /** A sandbox-runtime config: any command may run, and read all that is not denied. */
 export function importRuntimeConfig(config: Setting, draft: Draft, paths: PathTranslator, places: Places): void {
-  draft.preface.push(
+  draft.preface.add(
     'Commands get only the basic environment variables. Pass on others with `env#NAME { allow: true; }`.',
   );
   draft.add(

@@ -48,8 +48,7 @@ export function addTarget(draft: Draft, source: string, tool: string, pattern: s
   const name = pattern.replace(/^\/| \*$/g, '');
   const prefix = name.split('*')[0] as string;
   const isExact = name === prefix || name === `${prefix}*`;
-  if (!isExact) draft.note(source, level === 'true' ? 'left out' : 'stricter', 'only the start of a name is tested');
-  if (!isExact && level === 'true') return;
+  if (!isExact && !draft.approximates(source, level, 'only the start of a name is tested')) return;
   // As in a command, `:*` is also the old way to write "and anything after it".
   const start = level === 'true' ? prefix : prefix.replace(/:$/, '');
   const test = name === prefix ? `[target=${quote(name)}]` : start && `[target^=${quote(start)}]`;

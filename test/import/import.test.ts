@@ -103,6 +103,11 @@ test.each(['*', '* *', ''])('asking about `Bash(%s)` covers every command', (pat
   expect(imported({ permissions: { allow: ['Bash(zap *)'], ask: [`Bash(${pattern})`] } }).run('zap a')).toBe('ask');
 });
 
+test('a grant of the home folder leaves its start-up files to a person', () => {
+  const { edit } = imported({ permissions: { allow: ['Edit(~/**)'] } });
+  expect([`${home}/notes`, `${home}/.bashrc`].map(edit)).toEqual(['allow', 'ask']);
+});
+
 test('credentials reach neither the policy nor its list', () => {
   const secrets = ['hunter2', 'letmein', `ghp_${'a1B2'.repeat(9)}`];
   const rules = secrets.flatMap((secret) => [
@@ -197,6 +202,15 @@ describe('umwelt import', () => {
     expect(formatSheet({ path: '', name: '', text: stdout })).toBe(stdout);
     expect(stderr).toContain('2 entries could not be carried over exactly');
     expect(workspaceWith({ 'policy.umw': stdout }).umwelt(['check']).status).toBe(0);
+  });
+
+  test.each([
+    { sandbox: { enabled: true }, permissions: { deny: ['Read(//**/.env)'] } },
+    { permissions: { allow: ['Bash', 'Edit', 'Read', 'WebFetch'] } },
+    { permissions: { allow: ['Edit(/a/**)', 'Edit(/.mcp.json)', 'mcp__a__b'], deny: ['Read(/a)', 'mcp__a', 'Bash'] } },
+  ])('leaves no rule that can never take effect: %j', (given) => {
+    const checked = workspaceWith({ 'policy.umw': run(JSON.stringify(given)).stdout }).umwelt(['check']);
+    expect([checked.status, checked.status && checked.stdout]).toEqual([0, 0]);
   });
 
   test('reads files as people save them', () => {

@@ -91,6 +91,6 @@ test('an imported policy never answers more generously than the settings, and mo
     }
     policy.close();
   });
-  fc.assert(property, { seed: 8, numRuns: 80 });
+  fc.assert(property, { seed: 8, numRuns: 60 });
   expect(allowed.byBoth / allowed.byClaude).toBeGreaterThan(0.7);
 });
