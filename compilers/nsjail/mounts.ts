@@ -28,7 +28,7 @@ export function readOnly(src: string, dst = src): Message {
   return { src, dst, is_bind: true, nosuid: true, nodev: true };
 }
 
-const emptyFolder = (dst: string): Message => ({ dst, fstype: 'tmpfs', options: 'mode=755' });
+const emptyFolder = (dst: string, mode = 755): Message => ({ dst, fstype: 'tmpfs', options: `mode=${mode}` });
 const symlink = (dst: string, src: string): Message => ({ src, dst, is_symlink: true });
 const unexplained = (mount: Message): Entry => ({ mount });
 
@@ -41,7 +41,7 @@ function messageFor(mount: Mount): Message {
       return { ...readOnly(path), nodev: path.startsWith('/dev/') ? undefined : true, rw: true };
     case 'empty':
     case 'staged':
-      return emptyFolder(path);
+      return emptyFolder(path, mount.kind === 'empty' && mount.isShut ? 444 : 755);
     case 'masked':
       // Without `nodev` this would read as an empty file, and be committed as one.
       return readOnly('/dev/null', path);
@@ -128,8 +128,9 @@ export function sectionsFor(plan: Plan, machine: Machine, supplied: readonly Mes
       entries: stillThere(plan, machine).map(unexplained),
     },
     { title: 'Folders that must not be renamed; later mounts cover these', entries: pinsOf(plan).map(unexplained) },
-    { title: 'Private to the sandbox', entries: [...privateMounts(plan), ...supplied].map(unexplained) },
+    { title: 'Private to the sandbox', entries: privateMounts(plan).map(unexplained) },
     { title: 'Files', entries: entries.filter((entry) => !root.includes(entry)) },
+    { title: "umwelt's own files", entries: supplied.map(unexplained) },
   ];
   return sections.filter((section) => section.entries.length > 0);
 }

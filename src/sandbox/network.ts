@@ -1,8 +1,8 @@
+import { type PortSet, portsWhere } from '../../compilers/ports';
 import { networkReach } from '../../compilers/sandbox';
 import type { NetworkAccess } from '../network/access';
 import type { Judge } from '../network/route';
 import { type Address, formatAddress } from '../patterns/hosts';
-import { literalPrefix } from '../patterns/pattern';
 import type { Answer } from '../query/answer';
 import { whereOf } from '../query/claims';
 import type { Scope } from '../query/scope';
@@ -10,17 +10,11 @@ import { Failure } from '../system/failure';
 import { printable } from '../system/text';
 import { systemProgram } from './programs';
 
-/** A set of ports: all but the exceptions, or only them. */
-export interface LocalPorts {
-  readonly others: boolean;
-  readonly exceptions: readonly number[];
-}
-
 /** The way out of a sandbox that may reach some hosts, but not all. */
 export interface SandboxNetwork extends NetworkAccess {
   /** See `Job.enter`. Empty on macOS. */
   readonly enter: readonly string[];
-  readonly localPorts: LocalPorts;
+  readonly localPorts: PortSet;
 }
 
 export interface NetworkOptions {
@@ -28,11 +22,11 @@ export interface NetworkOptions {
   backend(): { readonly name: 'bwrap' | 'nsjail'; readonly path: string } | { readonly name: 'seatbelt' };
   /** Where the policy says `ask`, and a person has said yes for this run. */
   readonly approved?: readonly Address[];
+  /** Hosts with one of these labels are refused: see `Withheld`. */
+  readonly withheldLabels?: readonly string[];
   /** Gets one printable line for each distinct refusal. */
   onRefusal(line: string): void;
 }
-
-const PORT_COUNT = 65_535;
 
 function reasonFor(address: string, answer: Answer): string {
   const claim = answer.winner('allow');
@@ -45,30 +39,15 @@ function reasonFor(address: string, answer: Answer): string {
   return printable(claim.justification ? `${verdict}: ${claim.justification}` : verdict);
 }
 
-export function judgeOf(scope: Scope, approved: readonly Address[] = []): Judge {
+export function judgeOf(scope: Scope, { approved = [], withheldLabels = [] }: Partial<NetworkOptions> = {}): Judge {
   return (host, port) => {
     const id = formatAddress({ host, port });
     const answer = scope.ask({ type: 'network', id });
     const isApproved = approved.some((each) => each.host === host && (each.port ?? port) === port);
-    return answer.allows('allow') || (isApproved && answer.value('allow') === 'ask')
-      ? undefined
-      : reasonFor(id, answer);
+    if (!answer.allows('allow') && !(isApproved && answer.value('allow') === 'ask')) return reasonFor(id, answer);
+    const label = withheldLabels.find((each) => answer.items('label').includes(each));
+    return label && printable(`\`${id}\` is labelled \`${label}\`, and this command could send on what it fetches`);
   };
-}
-
-/** Asks about each port that is spelled out, and one that stands for the rest. Only a pattern on ports needs them all. */
-export function localPortsOf(scope: Scope, approved: readonly Address[] = []): LocalPorts {
-  const judge = judgeOf(scope, approved);
-  const allows = (port: number): boolean => judge('localhost', port) === undefined;
-  const atoms = scope.policy.compounds('network').flatMap(({ formula }) => formula.flat());
-  const spelled = atoms.flatMap(({ fact, patterns }) => (fact === 'port' ? patterns.map(literalPrefix) : []));
-  const named = new Set([...spelled.map(({ text }) => Number(text)), ...approved.map(({ port }) => port ?? 0)]);
-  let ordinary = PORT_COUNT;
-  while (named.has(ordinary)) ordinary--;
-  const others = allows(ordinary);
-  const candidates = spelled.every(({ isWhole }) => isWhole) ? [...named] : Array(PORT_COUNT + 1).keys();
-  const exceptions = [...candidates].filter((port) => port >= 1 && port <= PORT_COUNT && allows(port) !== others);
-  return { others, exceptions: exceptions.sort((left, right) => left - right) };
 }
 
 /**
@@ -76,11 +55,15 @@ export function localPortsOf(scope: Scope, approved: readonly Address[] = []): L
  * goes to another process.
  */
 export async function networkFor(scope: Scope, options: NetworkOptions): Promise<SandboxNetwork | undefined> {
-  const { approved = [], onRefusal } = options;
+  const { approved = [], withheldLabels = [], onRefusal } = options;
   const reach = networkReach(scope);
-  if (reach === 'all' || (reach === 'none' && approved.length === 0)) return undefined;
-  const judge = judgeOf(scope, approved);
-  const localPorts = localPortsOf(scope, approved);
+  if ((reach === 'all' && withheldLabels.length === 0) || (reach === 'none' && approved.length === 0)) return undefined;
+  const judge = judgeOf(scope, options);
+  const localPorts = portsWhere(
+    scope,
+    (port) => judge('localhost', port) === undefined,
+    approved.flatMap(({ port }) => port ?? []),
+  );
   const backend = options.backend();
   if (backend.name === 'seatbelt') {
     const { openLoopbackProxy } = require('../network/access') as typeof import('../network/access');

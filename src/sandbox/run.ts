@@ -84,6 +84,7 @@ class Run {
     const opening = networkFor(scope, {
       backend: () => this.isolator(scope),
       approved: hosts,
+      withheldLabels: withheld.hostLabels,
       onRefusal: (line) => this.refusedHosts.push(line),
     });
     const opened = opening.catch(() => undefined);
@@ -130,16 +131,16 @@ class Run {
       };
     };
     let output = '';
-    const ending = await runMounted({
-      backend: this.backend as 'bwrap' | 'nsjail',
-      terms,
-      job,
-      stdio: heard.stdio,
-      timeoutMs,
-      dryRun: onDryRun !== undefined,
-      say: (line) => this.say(line),
-      onPrepared,
-    }).finally(async () => {
+    const common = { terms, stdio: heard.stdio, timeoutMs, say: (line: string) => this.say(line) };
+    const start = async (): Promise<Ending> => {
+      const { backend } = this;
+      if (backend !== 'seatbelt')
+        return runMounted({ ...common, backend, job, dryRun: onDryRun !== undefined, onPrepared });
+      const { runInSeatbelt } = require('./backends/seatbelt') as typeof import('./backends/seatbelt');
+      const approved = this.request.approved?.filter((approval) => approval.kind !== 'connect') ?? [];
+      return runInSeatbelt({ ...common, approved, job: await job(), network: await opening });
+    };
+    const ending = await start().finally(async () => {
       output = await heard.finish();
     });
     const lines = this.refusedHosts.slice(0, MOST_HOSTS);

@@ -1,0 +1,65 @@
+import { literalPrefix } from '../../src/patterns/pattern';
+import type { Context } from '../../src/query/entity';
+import type { Scope } from '../../src/query/scope';
+import type { Disk } from '../../src/survey/disk';
+import type { Losses } from '../losses';
+import { AS_WRITTEN } from '../mounts/access';
+import { planNotes, planSandbox, shownPath } from '../mounts/planner';
+import { withheldFrom, withholding } from '../withheld';
+import { type Filesystem, type FilesystemOptions, Lists } from './filesystem';
+import { type HostLists, hostLists } from './hosts';
+
+/** The settings of sandbox-runtime, which is also what Claude Code runs its commands in. */
+export interface Config {
+  readonly network: HostLists;
+  readonly filesystem: Filesystem;
+  readonly credentials: { readonly envVars: readonly { readonly name: string; readonly mode: 'deny' }[] };
+}
+
+const ENVIRONMENT_NOTE =
+  'variables pass unless a rule denies them by their whole name; start it with a clean environment';
+
+function deniedVariables(scope: Scope): string[] {
+  const patterns = scope.policy
+    .compounds('env')
+    .flatMap(({ formula }) => formula.flat().flatMap((atom) => atom.patterns));
+  const names = patterns
+    .map(literalPrefix)
+    .flatMap(({ text, isWhole }) => (isWhole && /^[A-Za-z_]\w*$/.test(text) ? [text] : []));
+  return [...new Set(names)].filter((id) => !scope.ask({ type: 'env', id }).allows('allow')).sort();
+}
+
+export function configOf(
+  disk: Disk,
+  context: Context,
+  losses: Losses,
+  options: FilesystemOptions,
+): { config: Config; notes: string[] } {
+  const { policy, scope } = disk;
+  const network = hostLists(scope, losses);
+  const hasNetwork = network.allowedDomains.length > 0;
+  const withheld = withheldFrom(policy, context, hasNetwork);
+  const plan = planSandbox(disk, { ...withholding(AS_WRITTEN, withheld), acceptWeaker: options.acceptWeaker });
+  for (const { claims, path, loss, isWeaker } of plan.narrowed) {
+    losses.add(
+      claims.map((id) => ({ id })),
+      `at \`${shownPath(path, plan.workspace)}\`, ${loss}`,
+      isWeaker ? 'weaker' : 'stricter',
+    );
+  }
+  const envVars = deniedVariables(scope).map((name) => ({ name, mode: 'deny' as const }));
+  return {
+    config: {
+      network,
+      filesystem: new Lists(plan, disk, losses, options).filesystem(hasNetwork),
+      credentials: { envVars },
+    },
+    notes: [
+      ...planNotes(plan, disk),
+      ...withheld.labels.map(
+        (label) => `files labelled \`${label}\` are hidden from commands, which could send them on`,
+      ),
+      ENVIRONMENT_NOTE,
+    ],
+  };
+}
