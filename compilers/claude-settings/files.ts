@@ -1,7 +1,7 @@
+import { Automaton } from '../../src/patterns/automaton';
 import type { Clause } from '../../src/patterns/formula';
 import { intersectAll } from '../../src/patterns/intersect';
-import { ANYTHING, literalPrefix, matches, type Pattern } from '../../src/patterns/pattern';
-import type { Answer } from '../../src/query/answer';
+import { ANYTHING, literalPrefix, type Pattern } from '../../src/patterns/pattern';
 import type { Disk } from '../../src/survey/disk';
 import type { Region } from '../../src/survey/survey';
 import { entryAt } from '../../src/system/files';
@@ -60,73 +60,94 @@ function editLists({ allow, deny }: Permission, losses: Losses): Lists {
   return { allow: allowed, deny: denied };
 }
 
-class FileRules {
+/** Whether an id matches any of the patterns. Claude Code ignores letter case, on every volume. */
+function matcherOf(patterns: readonly Pattern[]): (id: string) => boolean {
+  const { start } = new Automaton(patterns.map((pattern) => pattern.toLowerCase()));
+  return (id) => start.after(id.normalize('NFC').toLowerCase()).matched.length > 0;
+}
+
+/** The globs for one kind of access: the workspace's patterns, and what the tree as it stands adds to them. */
+class Globs {
   readonly allow: string[] = [];
   readonly deny: string[] = [];
+  private readonly workspace: string;
+  private readonly needed: Access;
+  private readonly passes: (id: string) => boolean;
 
   constructor(
     private readonly disk: Disk,
     private readonly commands: Disk,
     private readonly property: 'visible' | 'editable',
-    private readonly lists: Lists,
+    lists: Lists,
     private readonly losses: Losses,
   ) {
-    const { workspace } = disk.names;
+    this.workspace = disk.names.workspace;
+    this.needed = property === 'visible' ? ACCESS.readOnly : ACCESS.kept;
+    const [isAllowed, isDenied] = [matcherOf(lists.allow), matcherOf(lists.deny)];
+    this.passes = (id) => isAllowed(id) && !isDenied(id);
+    this.addPatterns(lists);
+    this.visit(disk.survey('/', { valueOf: (answer) => accessOf(answer) }), false);
+  }
+
+  /** A glob that matches a folder's name matches all below it, where a pattern does not. */
+  private addPatterns({ allow, deny }: Lists): void {
     const globs = (patterns: readonly Pattern[]): string[] =>
-      globsOf(patterns, spelled).map((glob) => literalGlob(workspace) + glob);
-    // A rule about a file by that name would otherwise be taken for the folder.
-    const isFolder = (pattern: Pattern): boolean => {
-      const { text, isWhole } = literalPrefix(pattern);
-      return isWhole && !lists.deny.includes(pattern + BELOW) && entryAt(workspace + text)?.isDirectory() === true;
+      globsOf(patterns, spelled).map((glob) => literalGlob(this.workspace) + glob);
+    const aboutFiles = (patterns: readonly Pattern[]): Pattern[] => {
+      const all = new Set(patterns);
+      return patterns.filter((each) => !each.endsWith(ANYTHING) && !all.has(each + BELOW));
     };
-    this.deny.push(...globs(lists.deny.filter((pattern) => !isFolder(pattern))));
-    if (property === 'editable') {
-      this.allow.push(...globs(lists.allow));
-      // A glob that matches a folder's name matches all below it.
-      const byName = lists.allow.filter((each) => !each.endsWith(ANYTHING) && !lists.allow.includes(each + BELOW));
-      this.deny.push(...globs(byName).map((glob) => `${glob}/*`));
+    const namingFolders = aboutFiles(deny).filter((pattern) => {
+      const { text, isWhole } = literalPrefix(pattern);
+      return isWhole && entryAt(this.workspace + text)?.isDirectory();
+    });
+    this.deny.push(...globs(deny.filter((pattern) => !namingFolders.includes(pattern))));
+    // The workspace can be read unless a rule says otherwise.
+    if (this.property === 'visible') return;
+    this.allow.push(...globs(allow));
+    this.deny.push(...globs(aboutFiles(allow)).map((glob) => `${glob}/*`));
+  }
+
+  private lose({ path, answer }: Region<Access>, loss: string): void {
+    this.losses.add([answer.winner(this.property)], `at \`${shownPath(path, this.workspace)}\`, ${loss}`);
+  }
+
+  /** Denies whatever exists that the patterns would wrongly let through. */
+  private visitInside(region: Region<Access>): void {
+    const { kind, path, value } = region;
+    if (kind === 'link' || kind === 'missing') return;
+    const isRefused = value < this.needed;
+    const id = path.slice(this.workspace.length) + (kind === 'folder' ? '/any name' : '');
+    if (isRefused && (kind !== 'folder' || region.isUniform) && this.passes(id)) {
+      this.deny.push(literalGlob(path));
+    } else if (kind === 'folder' && region.children.length > 0) {
+      for (const entry of isRefused ? everyEntry(this.disk, region) : region.children) this.visitInside(entry);
     }
-    const needed = property === 'visible' ? ACCESS.readOnly : ACCESS.kept;
-    this.visit(disk.survey('/', { valueOf: (answer) => accessOf(answer) }), false, needed);
   }
 
-  private isLetThrough(region: Region<Access>, isOpen: boolean): boolean {
-    const { workspace } = this.disk.names;
-    if (!isWithin(region.path, workspace)) return isOpen;
-    const id = `${region.path.slice(workspace.length)}${region.kind === 'folder' ? '/any name' : ''}`.normalize('NFC');
-    const isMatched = (patterns: readonly Pattern[]): boolean =>
-      patterns.some((pattern) => matches(pattern.toLowerCase(), id.toLowerCase()));
-    // Claude Code ignores letter case, on every volume.
-    return isMatched(this.lists.allow) && !isMatched(this.lists.deny);
-  }
-
-  private lose(path: string, answer: Answer, loss: string): void {
-    this.losses.add([answer.winner(this.property)], `at \`${shownPath(path, this.disk.names.workspace)}\`, ${loss}`);
-  }
-
-  /** Grants what lies outside the workspace, and denies whatever exists that the patterns would wrongly let through. */
-  private visit(region: Region<Access>, isOpen: boolean, needed: Access): void {
-    const { path, value, answer } = region;
-    const { workspace } = this.disk.names;
-    const isInside = isWithin(path, workspace);
-    const isGranted = value >= needed;
+  /** Outside the workspace every rule spells its paths out, and nothing is open unless it is allowed. */
+  private visit(region: Region<Access>, isOpen: boolean): void {
+    const { kind, path, value } = region;
+    const isGranted = value >= this.needed;
     let opens = isOpen;
-    if (region.kind === 'link' || (region.kind === 'missing' && (isInside || isGranted))) return;
-    if (!isGranted && this.isLetThrough(region, isOpen)) {
-      const isMixed = region.kind === 'folder' && !region.isUniform && isInside;
-      if (isMixed) for (const entry of everyEntry(this.disk, region)) this.visit(entry, isOpen, needed);
-      else this.deny.push(literalGlob(path));
-      if (!isMixed && region.kind === 'folder' && !region.isUniform)
-        this.lose(path, answer, 'a deny rule covers all below it');
-      return;
+    if (path === this.workspace) {
+      this.visitInside(region);
+    } else if (isOpen && !isGranted && kind !== 'link') {
+      this.deny.push(literalGlob(path));
+      if (kind === 'folder' && !region.isUniform) this.lose(region, 'a deny rule covers all below it');
+    } else if (kind === 'folder' || kind === 'file') {
+      if (isGranted && !isOpen) opens = this.grant(region);
+      for (const child of kind === 'folder' ? region.children : []) this.visit(child, opens);
     }
-    if (isGranted && !isOpen && !isInside) {
-      // Claude Code passes these grants on to its commands, and one above the workspace would open all of that.
-      opens = accessOf(this.commands.answerAt(path, true)) >= needed && !isWithin(workspace, path);
-      if (opens) this.allow.push(literalGlob(path) + (region.kind === 'folder' ? '/**' : ''));
-      else this.lose(path, answer, 'the file tools are not let in');
-    }
-    if (region.kind === 'folder') for (const child of region.children) this.visit(child, opens, needed);
+  }
+
+  /** Claude Code passes a grant on to its commands, and one above the workspace would open all of that. */
+  private grant(region: Region<Access>): boolean {
+    const { kind, path } = region;
+    const isSafe = accessOf(this.commands.answerAt(path, true)) >= this.needed && !isWithin(this.workspace, path);
+    if (isSafe) this.allow.push(literalGlob(path) + (kind === 'folder' ? '/**' : ''));
+    else this.lose(region, 'the file tools are not let in');
+    return isSafe;
   }
 }
 
@@ -134,8 +155,8 @@ class FileRules {
 export function fileRules(disks: Record<'readers' | 'editors' | 'commands', Disk>, losses: Losses): Rules {
   const hidden = pathPermission(disks.readers, 'file', 'visible').deny.flatMap((term) => plainPatterns(term) ?? []);
   const changes = editLists(pathPermission(disks.editors, 'file', 'editable'), losses);
-  const read = new FileRules(disks.readers, disks.commands, 'visible', { allow: [ANYTHING], deny: hidden }, losses);
-  const edit = new FileRules(disks.editors, disks.commands, 'editable', changes, losses);
+  const read = new Globs(disks.readers, disks.commands, 'visible', { allow: [ANYTHING], deny: hidden }, losses);
+  const edit = new Globs(disks.editors, disks.commands, 'editable', changes, losses);
   const both = (list: 'allow' | 'deny'): string[] => [
     ...new Set([...read[list].map((glob) => `Read(${glob})`), ...edit[list].map((glob) => `Edit(${glob})`)]),
   ];

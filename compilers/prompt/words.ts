@@ -22,7 +22,7 @@ export function listed(items: readonly string[], last = 'and'): string {
 
 /** Commas would leave it unclear how far a qualifier reaches. */
 export function joined(phrases: readonly string[]): string {
-  return phrases.join(phrases.some((phrase) => /` [a-z]/.test(phrase)) ? '; ' : ', ');
+  return phrases.join(phrases.some((phrase) => /^[^`]|` [a-z]/.test(phrase)) ? '; ' : ', ');
 }
 
 function starred(pattern: Pattern): string {

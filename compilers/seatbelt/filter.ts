@@ -1,4 +1,5 @@
-import { matches, type Pattern } from '../../src/patterns/pattern';
+import { Automaton } from '../../src/patterns/automaton';
+import type { Pattern } from '../../src/patterns/pattern';
 
 /** The paths that are `root` followed by a match of a pattern. Each pattern is empty or starts with a slash. */
 export interface Paths {
@@ -37,6 +38,8 @@ export const tree = (path: string): Filter => paths(path, ['', '/.*']);
 export const FOLDER: Filter = { text: '(vnode-type DIRECTORY)' };
 export const SYMLINK: Filter = { text: '(vnode-type SYMLINK)' };
 
+const automata = new WeakMap<Paths, Automaton>();
+
 /** Whether a filter on paths alone matches one. */
 export function admits(filter: Filter, path: string): boolean {
   if (typeof filter === 'boolean') return filter;
@@ -44,7 +47,9 @@ export function admits(filter: Filter, path: string): boolean {
   if ('join' in filter) return filter.parts[filter.join === 'all' ? 'every' : 'some']((part) => admits(part, path));
   if ('text' in filter || !path.startsWith(filter.root)) return false;
   const rest = path.slice(filter.root.length).normalize('NFC');
-  return filter.patterns.some((pattern) => matches(pattern, rest));
+  const automaton = automata.get(filter) ?? new Automaton(filter.patterns);
+  automata.set(filter, automaton);
+  return automaton.start.after(rest).matched.length > 0;
 }
 
 /** Allows or denies some operations wherever the filter matches. For each operation, the last rule that matches wins. */

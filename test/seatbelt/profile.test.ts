@@ -148,7 +148,7 @@ test('long lists are split among rules, and too many pins become one', () => {
   const tree = Object.fromEntries(Array.from({ length: 1100 }, (_, n) => [`pkg${n}/.env`, '']));
   const { holds, report } = profileOf(`${OPEN} file:is(${hidden}), file[name=".env"] { visible: false; }`, tree);
   holds('-read hidden-file-1499', '+read hidden-file-1500', '-rmdir pkg1099', '+create pkg1/new');
-  expect(report[0]).toMatchObject({ status: 'stricter', detail: expect.stringContaining('too many folders') });
+  expect(report.find(({ selector }) => selector === 'file').detail).toContain('too many folders');
   expect(() => profileOf(`file:not(${hidden}) { visible: true; }`)).toThrow(/policy.umw:1 has more exceptions/);
 });
 

@@ -23,9 +23,9 @@ test('describes each kind of rule', () => {
   expect(linesOf(policy)).toEqual([
     'You may:',
     '- read any file in the workspace',
-    '- edit `src` except `**/*.lock`',
+    '- edit `src/**` except `**/*.lock`',
     '- edit `~/.npm`',
-    '- run any program that is `read-only`, `git`',
+    '- run any program that is `read-only`; `git`',
     '- contact `api.example.com` with the port `443`',
     '- use whatever matches `tool.builtin`',
     'Ask before you:',

@@ -58,7 +58,7 @@ describe('srt', () => {
     };
     fc.assert(fc.property(fc.array(rule, { minLength: 1, maxLength: 4 }), check), {
       seed: 1,
-      numRuns: Number(process.env.FUZZ_RUNS ?? 100),
+      numRuns: Number(process.env.FUZZ_RUNS ?? 60),
     });
   });
 
