@@ -12,6 +12,7 @@ export type Touch = Pick<WriteEffect, 'tree' | 'possible' | 'whole' | 'folder' |
 export const PIPE = '/dev/fd/63';
 const MAX_PATH = 4096;
 const STREAMS = /^\/dev\/(?:null|zero|full|u?random|tty|stdout|stderr|fd\/(?:1|2|63))$/;
+const SYSTEM_FACTS = /^\/proc\/(?:cpuinfo|meminfo|version|loadavg|uptime)$/;
 const DESCRIPTORS = /^\/(?:dev\/stdin|(?:dev|proc\/self)\/fd\/\d+)$/;
 /** These lead somewhere else for the command than they would for us. */
 const PER_PROCESS = /(?:^|\/)(?:proc\/.*\/(?:cwd|root|fd)|dev\/+(?:\.\/+)*(?:fd|stdin|stdout|stderr))(?:\/|$)/;
@@ -85,10 +86,14 @@ export class Action {
 
   touchPlace(kind: PathEffect['kind'], place: Place, how: Touch = {}): void {
     const { files } = this.scene;
-    const { path } = place;
+    const { path, possible = how.possible } = place;
     // The kernel refuses a longer one, but a program that tidies paths first may not.
     if (path.length > MAX_PATH) return void this.unknown(kind, `the path ${this.quote(path)} is too long to follow`);
-    if (kind !== 'delete' && (kind === 'read' ? isStream(path) : STREAMS.test(normalize(path)))) return;
+    if (
+      kind !== 'delete' &&
+      (kind === 'read' ? isStream(path) || SYSTEM_FACTS.test(path) : STREAMS.test(normalize(path)))
+    )
+      return;
     if (PER_PROCESS.test(path) && /^\/(?:proc|dev)\/|\.\./.test(path.replace(/^[./]*\//, '/'))) {
       return void this.unknown(kind, `where ${this.quote(path)} leads cannot be known`);
     }
@@ -101,7 +106,8 @@ export class Action {
     const effect = {
       kind,
       ...rest,
-      ...place,
+      path,
+      ...(possible && { possible }),
       ...(tree && { tree: files.changesIgnores && tree.git === 'unignored' ? { ...tree, git: undefined } : tree }),
     } as PathEffect;
     const followLast = kind !== 'delete' && !how.link;

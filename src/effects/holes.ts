@@ -5,6 +5,8 @@ export interface Place {
   readonly path: string;
   readonly tree?: Tree;
   readonly possible?: boolean;
+  /** How the program that found it writes `path`. */
+  readonly spelled?: string;
 }
 
 /** What is known about a piece of text whose value is not. */

@@ -22,7 +22,7 @@ const CLASSES: Readonly<Record<string, string>> = {
   xdigit: '\\da-fA-F',
   punct: '\\p{P}\\p{S}',
 };
-const PIECES = /\*\*\/|\*+|\[[!^]?\]?(?:\[:\w{1,8}:\]|[^\]\\]|\\.){0,256}\]|\\.|./gsu;
+const PIECES = /\*\*\/|\*+|\[[!^]?\]?(?:\[[:=.][^\]]{1,16}[:=.]\]|[^\]\\]|\\.){0,256}\]|\\.|./gsu;
 
 export function hasWildcard(pattern: string): boolean {
   return /[*?[]/.test(pattern) && (pattern.match(PIECES) ?? []).some((piece) => /^(?:[*?]|\[.)/s.test(piece));
@@ -37,6 +37,8 @@ export function unescapeWildcards(pattern: string): string {
 }
 
 function bracketTest(piece: string, anyCase: boolean): Token['accepts'] {
+  // Equivalence classes and collating symbols depend on the locale.
+  if (/.\[[=.]/.test(piece)) return () => true;
   const body = piece.slice(1, -1).replace(/\[:(\w+):\]|^[!^]|\\?(.)/gsu, (whole, name?: string, char?: string) => {
     if (name !== undefined) return CLASSES[name] ?? '\\s\\S';
     if (char === undefined) return '^';

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { isWithin } from '../../world/paths';
 import type { PathEffect, WriteEffect } from '../effects/effect';
 import type { Answer } from '../query/answer';
 import type { Disk } from '../survey/disk';
@@ -89,6 +90,12 @@ export function judgePath(disk: Disk, effect: PathEffect, contained: boolean): J
   // A sandbox masks the hidden files of a tree, so the search can go ahead without them.
   const isMasked = contained && effect.kind === 'read' && own.rule !== undefined && own.verdict === 'allow';
   const judgement = isMasked || own.verdict === 'deny' ? own : strictest(own, others());
-  if (!effect.possible || judgement.verdict !== 'deny') return judgement;
+  // Where nothing grants `/tmp`, a sandbox has its own.
+  const isPrivate =
+    contained &&
+    judgement.subject?.type === 'outside' &&
+    judgement.rule?.tier === 'initial' &&
+    isWithin(judgement.path ?? '', '/tmp');
+  if (!(effect.possible || isPrivate) || judgement.verdict !== 'deny') return judgement;
   return { ...judgement, verdict: contained ? 'allow' : 'ask' };
 }

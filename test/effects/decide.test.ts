@@ -78,6 +78,13 @@ describe('a contained call', () => {
   });
 });
 
+test('a contained call may use a `/tmp` that nothing grants, since the sandbox has its own', () => {
+  const workspace = sampleWorkspace('tool, exec { allow: true; } outside#/tmp/kept { visible: false; }');
+  const line = 'trap \'rm -r "$d"\' EXIT; d=$(mktemp -d); cd "$d"; touch a';
+  expectVerdicts(workspace, { allow: [line], deny: ['cat /tmp/kept/a', 'touch /var/tmp/a'] }, { contained: true });
+  expectVerdicts(workspace, { deny: [line] });
+});
+
 test('programs and tools are context, and several programs meet', () => {
   const workspace = sampleWorkspace(`tool, exec { allow: true; } file { editable: true; }
     exec:not(:command("node src/app.js *")) file#/.env { visible: false; }

@@ -161,7 +161,7 @@ tar, gtar, bsdtar:
   flags: >-
     -c --create, -x --extract --get, -t --list, -r --append, -u --update, -A --concatenate --catenate, --delete,
     -d --diff --compare, -O --to-stdout, -h --dereference, --remove-files, --force-local, -z --gzip, -v --verbose,
-    --checkpoint, --exclude-vcs
+    --checkpoint, --exclude-vcs, --anchored --no-wildcards --no-wildcards-match-slash reinclude
   options:
     archive: -f --file
     base: -C --directory

@@ -15,9 +15,9 @@ git:
   operands: git-alias...
   commands:
     version, help, check-ref-format: { classes: read-only, always: {} }
-    status, ls-tree, shortlog, rev-list, name-rev, show-ref, show-branch, for-each-ref, count-objects, fsck, cherry:
-      { classes: read-only }
-    check-ignore, check-attr, var, verify-commit, verify-tag, merge-tree, range-diff: { classes: read-only }
+    status, ls-tree, name-rev, show-ref, show-branch, for-each-ref, count-objects, fsck, cherry: { classes: read-only }
+    check-ignore, check-attr, var, verify-commit, verify-tag, merge-tree: { classes: read-only }
+    shortlog, rev-list, range-diff: { classes: read-only, options: { write: --output } }
     merge-base, describe: { classes: read-only, prints: word }
     rev-parse:
       classes: read-only
@@ -34,7 +34,9 @@ git:
     diff, diff-tree, diff-index, diff-files, show, whatchanged: &diff
       classes: read-only
       always: { git-history: HEAD }
-      flags: --no-index, --name-only, --name-status, --stat, --numstat, --quiet, --cached --staged, -p -u --patch
+      flags:
+        - --no-index, --name-only, --name-status, --stat, --numstat, --quiet, --cached --staged
+        - -p -u --patch --patch-with-stat --patch-with-raw -U --unified -c --cc --dd --binary --remerge-diff --diff-merges
       options:
         write: --output
         load: -O
@@ -170,7 +172,8 @@ git:
       when:
         include-untracked, all: { always: { git-write: index, git-reset: HEAD, git-add: ":/", git-clean: ":/" } }
       commands:
-        push, save: { always: *stashes }
+        push: { always: *stashes, operands: git-restore... }
+        save: { always: *stashes }
         list: { classes: read-only, always: { git-read: HEAD }, options: { write: --output } }
         show: { classes: read-only, always: { git-history: HEAD }, options: { write: --output }, own-options: true }
         pop, apply: { always: *changes, operands: git-pick..., default: stash }
@@ -313,7 +316,7 @@ git:
       operands: git-clone...
       when:
         recurse-submodules: { unknown: connect }
-    push, send-pack:
+    push send-pack:
       classes: publish
       always: { git-history: HEAD }
       flags: >-

@@ -4,7 +4,7 @@ node, nodejs, tsx, ts-node, vite-node:
   classes: interpreter
   style: exact
   ordered: true
-  flags: -v --version, -h --help, -c --check, -i --interactive, --test, --watch
+  flags: -v --version, -h --help, -c --check, -i --interactive, --test, --watch, --inspect, --inspect-brk
   options:
     code: -e --eval, -p --print
     preload: -r --require, --import, --loader --experimental-loader, --test-reporter

@@ -4,7 +4,7 @@ curl:
   flags: >-
     -O --remote-name, --remote-name-all, -J --remote-header-name, -g --globoff, -L --location, -s --silent, -S --show-error,
     -f --fail, -k --insecure, -I --head, -i --include, -v --verbose, -G --get, -n --netrc, -V --version, --compressed,
-    --create-dirs, --ssl, --tlsv1, --http2, --path-as-is
+    --create-dirs, --ssl, --tlsv1, --http2, --path-as-is, -: --next
   options:
     curl: --url
     download: -o --output
@@ -95,14 +95,15 @@ rsync:
     --delete --del --delete-before --delete-during --delete-after --delete-delay --delete-excluded, --remove-source-files
   options:
     exclude-tree: --exclude
-    reinclude: --include, -f --filter, --include-from
     load: --exclude-from, --password-file
     list: --files-from
     launcher: -e --rsh
     write: --log-file, --write-batch, --only-write-batch
     hazard: --backup-dir, --link-dest, --copy-dest, --read-batch, -T --temp-dir, --partial-dir
     suffix: --suffix
-    text: --chmod, --chown, --port, --timeout, --bwlimit, --max-size, --min-size, --rsync-path, --info
+    text:
+      - --include --include-from -f --filter reinclude
+      - --chmod, --chown, --port, --timeout, --bwlimit, --max-size, --min-size, --rsync-path, --info
   operands: sync...
   when:
     archive, recursive: { recursive: true }

@@ -57,7 +57,8 @@ env:
   ordered: true
   flags: -i --ignore-environment, -0 --null, -v --debug
   options:
-    text: -u --unset, -a --argv0, -P
+    text: -u --unset, -a --argv0
+    hazard: -P
     chdir: -C --chdir
     shell-words...: -S --split-string
   operands: environment...
@@ -101,8 +102,8 @@ xargs:
   ordered: true
   flags: -0 --null, -r --no-run-if-empty, -t --verbose
   options:
-    text: -d --delimiter, -E, -L --max-lines, -P --max-procs, -s --max-chars, --process-slot-var, -R, -S
-    text?: -e --eof, -l max-lines
+    text: -d --delimiter, -E, -L max-lines, -P --max-procs, -s --max-chars, --process-slot-var, -R, -S
+    text?: -e --eof, -l --max-lines
     marker: -I -J replace
     marker?: -i --replace
     batch: -n --max-args

@@ -15,6 +15,8 @@ export interface Parsed extends Arguments {
   readonly doubt?: string;
 }
 
+const LOOKAHEAD = 64;
+
 /** Shares words out among a pattern's roles. */
 export function bind(scene: Scene, { roles, rest }: Pattern, words: readonly string[]): Given[] {
   const after = rest === undefined ? 0 : roles.length - rest - 1;
@@ -83,10 +85,20 @@ class Reader implements Parsed {
     else if (keyed && own(options, keyed)) this.take(own(options, keyed) as Option, word.slice(keyed.length));
     else if (word.startsWith('--') || (style === 'words' && /^-./.test(word))) this.long(word);
     else if (/^-./s.test(word) || (word[0] === '+' && own(options, word))) this.bundle(word);
+    else if (ordered && afterStranger && this.hidesOptions()) this.given.push({ role: 'mention', words: [word] });
     else if (!commands || this.operands.length > 0 || !this.subcommand(word, afterStranger)) {
       if (word.startsWith('\0') && !this.scene.holes.isTame(word.replace(/(?<=^\0\d+\0).*/s, ''))) this.doubt ??= word;
       this.operands.push(word);
     }
+  }
+
+  /** Whether code follows that the program would run, if the word just read is only an option's value. */
+  private hidesOptions(): boolean {
+    const rest = this.words.slice(this.position, this.position + LOOKAHEAD);
+    const isCode = (word: string): boolean =>
+      own(this.program.options, word.startsWith('--') ? (word.split('=')[0] as string) : word.slice(0, 2))?.takes
+        ?.roles[0] === 'code';
+    return Boolean(rest[0]?.startsWith('-')) && rest.some(isCode);
   }
 
   /** Whether the word was taken. */
@@ -94,7 +106,7 @@ class Reader implements Parsed {
     const { commands } = this.program;
     const name = own(commands, word);
     if (name === undefined) {
-      const next = this.words.slice(this.position, this.position + 8).find((it) => !it.startsWith('-'));
+      const next = this.words.slice(this.position, this.position + LOOKAHEAD).find((it) => !it.startsWith('-'));
       const isValue =
         (afterStranger || word.startsWith('+')) && next !== undefined && own(commands, next) !== undefined;
       if (isValue) this.given.push({ role: 'mention', words: [word] });

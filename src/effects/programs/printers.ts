@@ -56,7 +56,7 @@ const echo: Printer = (_use, words) => {
 };
 
 const printf: Printer = (use, [format = '', ...values]) => {
-  if (!isKnown(format) || /%[^s]|%$|\\[^n]/.test(format)) return undefined;
+  if (!isKnown(format) || /^-|%[^s]|%$|\\[^n]/.test(format)) return undefined;
   let text = '';
   let next = 0;
   do {
@@ -75,7 +75,7 @@ const lines: Printer = (use) => {
   const only = holes.only(input);
   if (only?.kind === 'paths') return only.cwd === use.cwd ? found(use, only.places) : undefined;
   if (only?.kind === 'name') return use.stdin;
-  return line(holes.choice(`$(${use.name} …)`, input.split('\n'), true));
+  return line(holes.choice(`$(${use.name} …)`, [...input.split('\n'), ''], true));
 };
 
 const temporary: Printer = (use, [template]) => {
@@ -129,15 +129,20 @@ const PRINTERS = {
     const { files, holes } = use.scene;
     if (cwd === undefined || [...use.args.flags].some((flag) => !/^(?:1|t|reverse|directory)$/.test(flag)))
       return undefined;
+    const [only = '.', another] = operands;
+    const folder = another === undefined && !use.has('directory') ? use.pathOf(only) : undefined;
+    if (folder !== undefined && files.isFolder(folder) === true)
+      return line(holes.choice('$(ls …)', [...files.glob('*', folder), ''], true));
     if (operands.some((word) => !isKnown(word) || (!use.has('directory') && files.isFolder(resolve(cwd, word)))))
       return undefined;
-    return line(holes.choice('$(ls …)', operands.length > 0 ? operands : files.glob('*', cwd), true));
+    return line(holes.choice('$(ls …)', [...operands, ''], true));
   },
   'git-root': (use) => ((cwd) => line(cwd && repositoryAt(cwd)?.root))(use.pathOf('.')),
   /** Some of the files that git tracks. */
   'git-files': (use, operands) => {
     const cwd = use.pathOf('.');
-    if (cwd === undefined || (use.name !== 'git ls-files' && repositoryAt(cwd)?.root !== cwd)) return undefined;
+    if (cwd === undefined || (use.name !== 'git ls-files' && repositoryAt(cwd)?.root !== use.scene.files.real(cwd)))
+      return undefined;
     const specs = operands.slice(use.name === 'git ls-files' ? 0 : (use.args.separator ?? operands.length));
     if (specs.some((spec) => !isKnown(spec) || /^[:/]|\.\./.test(spec))) return undefined;
     const patterns = specs

@@ -8,16 +8,24 @@ const STATEMENT_END = /^[;}\n]$/;
 
 function tokensOf(program: string): string[] | undefined {
   const tokens: string[] = [];
+  /** For each open bracket, whether it holds the condition of a statement, after which a slash starts a pattern. */
+  const brackets: boolean[] = [];
+  let afterCondition = false;
   for (let position = 0; position < program.length; ) {
     const last = tokens.at(-1) ?? '';
-    const opensRegex = program[position] === '/' && (!OPERAND_END.test(last) || /^(?:printf?|return|case)$/.test(last));
+    const opensRegex =
+      program[position] === '/' &&
+      (afterCondition || !OPERAND_END.test(last) || /^(?:printf?|return|case|else|do|exit)$/.test(last));
     const pattern = opensRegex ? REGEX : TOKEN;
     pattern.lastIndex = position;
     const token = pattern.exec(program)?.[0];
     if (token === undefined) return undefined;
     position += token.length;
     const continues = token === '\n' && /^(?:,|&&?|\|\||[?:])$/.test(last);
-    if (!continues && !/^(?:[ \t\r#]|\\\n)/.test(token)) tokens.push(opensRegex ? '0' : token);
+    if (continues || /^(?:[ \t\r#]|\\\n)/.test(token)) continue;
+    if (token === '(') brackets.push(/^(?:if|while|for)$/.test(last));
+    afterCondition = token === ')' && brackets.pop() === true;
+    tokens.push(opensRegex ? '0' : token);
   }
   return tokens;
 }

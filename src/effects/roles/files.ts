@@ -68,7 +68,8 @@ function numbered(use: Use, prefix: string): void {
 
 /** With no path, a search tool takes its input if that is a pipe, and else the folder that it runs in. */
 function searched(use: Use, words: readonly string[]): readonly string[] {
-  return words.length > 0 || use.stdin ? words.filter((word) => word !== '-') : ['.'];
+  const isPiped = use.stdin && !/^[<>](?:&|\/dev\/)/.test(use.scene.holes.only(use.stdin)?.source ?? '');
+  return words.length > 0 || isPiped ? words.filter((word) => word !== '-') : ['.'];
 }
 
 export const FILE_ROLES = {

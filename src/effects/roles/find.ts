@@ -1,4 +1,5 @@
 import type { Filter } from '../effect';
+import { makesNames, spellFound } from '../found';
 import { isKnown, type Place } from '../holes';
 import { invoke } from '../programs/invoke';
 import { EVERYTHING, NOTHING } from '../tree';
@@ -152,6 +153,7 @@ function search(
       ...start,
       ...(links === 'roots' && use.scene.files.isFolder(start.path) && { path: `${start.path}/` }),
       tree,
+      ...(isKnown(root) && { spelled: root }),
       ...(!when.exact && { possible: true }),
     }));
   };
@@ -181,10 +183,12 @@ function run(use: Use, deed: Deed, places: readonly Place[] | undefined, found: 
     if (places) entry = holes.mark({ kind: 'paths', source: '{}', places, cwd: runner.cwd });
   }
   use.step.hidesStatus = true;
-  invoke(
-    runner,
-    deed.words.map((word) => word.split('{}').join(entry)),
-  );
+  const spelled = entry === found && makesNames(use.scene, deed.words, '{}') ? spellFound(use.scene, found) : undefined;
+  for (const path of spelled ?? [entry])
+    invoke(
+      runner,
+      deed.words.map((word) => word.split('{}').join(path)),
+    );
 }
 
 const find: Role = (use, words) => {

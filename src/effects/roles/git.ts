@@ -53,7 +53,7 @@ const show: Role = (use, words) => {
   const isOutside = paths.some((path) => path !== undefined && !isWithin(resolvePath(path, '/').path, root));
   const tree: Tree = use.has('no-index', 'untracked') || isOutside ? {} : { git: 'tracked' };
   words.forEach((word, index) => {
-    const [, inRevision] = /^(?::\d(?=:)|[^:]*):(?![/(!^])(.+)/s.exec(word) ?? [];
+    const [, inRevision] = /^(?::\d(?=:)|[^:]*):(?![/(!^])(.+)/s.exec(word.replace(/^([^:{]*)\{[^}]*\}/, '$1')) ?? [];
     const path = paths[index];
     if (inRevision !== undefined) use.touch('read', /^\.\.?\//.test(inRevision) ? inRevision : `${root}/${inRevision}`);
     else if (path === undefined) {

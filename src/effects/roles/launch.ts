@@ -2,6 +2,7 @@ import { basename, join } from 'node:path';
 import { ancestorsOf } from '../../../world/paths';
 import { entryAt } from '../../system/files';
 import { isStream } from '../action';
+import { makesNames, spellFound } from '../found';
 import { isKnown } from '../holes';
 import { invoke, isUmwelt } from '../programs/invoke';
 import { setVariable } from '../programs/settings';
@@ -86,7 +87,8 @@ function itemsOf(use: Use, byLine: boolean): string[] {
 const xargs: Role = (use, words) => {
   const template = words.length > 0 ? words : ['echo'];
   const marker = use.has('replace') ? (use.given('marker').at(-1) ?? '{}') : undefined;
-  const items = itemsOf(use, marker !== undefined);
+  const spells = makesNames(use.scene, template, marker);
+  const items = itemsOf(use, marker !== undefined).flatMap((item) => (spells && spellFound(use.scene, item)) || [item]);
   use.step.hidesStatus = true;
   use.stdin = '';
   if (marker !== undefined) {

@@ -17,6 +17,8 @@ function fileAfter(marker: RegExp): Role {
 function saveAs(use: Use, name: string): void {
   const folder = use.given('into').at(-1);
   const target = name.replace(/#\d/g, (mark) => use.scene.holes.unknown(mark));
+  // After `--next`, curl forgets the folder.
+  if (name !== '-' && folder !== undefined && use.has('next')) use.touch('write', target, { whole: true });
   if (name !== '-') use.touch('write', folder === undefined ? target : `${folder}/${target}`, { whole: true });
 }
 

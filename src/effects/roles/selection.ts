@@ -3,14 +3,14 @@ import type { Filter } from '../effect';
 import { isKnown } from '../holes';
 import { EVERYTHING, within } from '../tree';
 import { each, type Role, type Use } from '../use';
-import { setting } from './files';
 
 function include(use: Use, word: string, filter: Filter, exclusive = false): void {
   use.selections.push({ filter: isKnown(word) ? filter : EVERYTHING, includes: true, exclusive });
 }
 
+/** An option with the flag `reinclude` may take any exclusion back. */
 function exclude(use: Use, word: string, filter: Filter): void {
-  if (isKnown(word) && use.given('reinclude').length === 0) use.selections.push({ filter, includes: false });
+  if (isKnown(word) && !use.has('reinclude')) use.selections.push({ filter, includes: false });
 }
 
 function glob(use: Use, word: string, anyCase = use.has('glob-case-insensitive')): void {
@@ -33,8 +33,6 @@ export const SELECTION_ROLES = {
   /** Leaves out a file, or a folder with all that it holds. */
   'exclude-tree': each((use, word) => exclude(use, word, within({ glob: word }))),
   'exclude-path': each((use, path) => exclude(use, path, { path: path.replace(/^\.\//, ''), prefix: '' })),
-  /** It may take back any exclusion. */
-  reinclude: setting,
   glob: each((use, word) => glob(use, word)),
   'glob-any-case': each((use, word) => glob(use, word, true)),
   /** The Grep tool takes several in one string. */

@@ -52,6 +52,7 @@ function runFor(shell: Shell, node: For | Select): State {
     const work = (): State => {
       const one = holes.replace(value, (hole, mark) => (hole.kind === 'words' ? holes.unknown(`$${name}`) : mark));
       shell.assign(name, [one], from);
+      if (node.type === 'Select') shell.assign('REPLY', [holes.unknown('$REPLY')]);
       return shell.after(runNode(shell, node.body));
     };
     shell.state = state;

@@ -5,6 +5,8 @@ import type { Expansion } from './expansion';
 import { patternOf, textOf } from './words';
 
 const NUMBERS = /^(?:[$?!#]|RANDOM|SRANDOM|SECONDS|EPOCHSECONDS|LINENO|BASHPID|PPID|E?UID|USER|LOGNAME|PIPESTATUS)$/;
+/** The shell sets these itself, whatever was assigned. */
+const VOLATILE = /^(?:_|BASH\w*|COPROC\w*|FUNCNAME|DIRSTACK|S?RANDOM|SECONDS|EPOCH\w+|LINENO|PIPESTATUS|OPTIND)$/;
 /** Cutting by a pattern tries every position, so only short values are worked out. */
 const MAX_CUT = 256;
 
@@ -13,7 +15,9 @@ export function lookUp(expansion: Expansion, name: string): readonly string[] | 
   const { state, scene } = expansion.shell;
   const { home, env } = scene.surroundings;
   const position = /^[1-9]\d*$/.test(name) ? Number(name) : undefined;
-  const variable = state.variables.get(position !== undefined || name === '*' ? '@' : name);
+  const variable = VOLATILE.test(name)
+    ? undefined
+    : state.variables.get(position !== undefined || name === '*' ? '@' : name);
   for (const step of variable?.from ?? []) expansion.inputs.add(step);
   if (variable && position !== undefined) {
     const shifting = variable.values.slice(0, position).find((value) => scene.holes.isMany(value));

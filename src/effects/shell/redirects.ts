@@ -45,7 +45,8 @@ export class Redirects {
       }
       const words = node.target ? fieldsOf(expansion, node.target) : [];
       const known = words[0] === '/dev/null' ? '' : words[0] === PIPE ? expansion.piped : undefined;
-      if (number === 0) this.stdin = known ?? shell.scene.holes.unknown('its input');
+      if (number === 0)
+        this.stdin = known ?? shell.scene.holes.unknown(`${operator}${shell.scene.holes.show(words[0] ?? '')}`);
       if (number === 1 || operator.endsWith('&')) this.diverts = true;
       for (const word of words) {
         const isDescriptor = /^\d*-?$/.test(word) || shell.scene.holes.only(word)?.kind === 'name';

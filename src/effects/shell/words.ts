@@ -12,8 +12,6 @@ interface Piece {
   readonly kind: 'plain' | 'glob' | 'value' | 'gap';
 }
 
-const GAP: Piece = { text: ' ', kind: 'gap' };
-
 function plain(text: string): Piece {
   return { text, kind: 'plain' };
 }
@@ -39,8 +37,13 @@ function piecesOfPart(expansion: Expansion, part: WordPart | DoubleQuotedChild, 
     case 'SimpleExpansion':
     case 'ParameterExpansion': {
       const values = expansion.shell.scene.budget.nested(() => parameter(expansion, part));
-      if (quoted && !isList(part)) return [plain(values.join(' '))];
-      return values.flatMap((text, index): Piece[] => [...(index > 0 ? [GAP] : []), { text, kind }]);
+      // A list that is joined into one word is joined by `IFS`.
+      const joint = values.length > 1 && expansion.shell.state.variables.has('IFS') ? holes.unknown('$IFS') : ' ';
+      if (quoted && !isList(part)) return [plain(values.join(joint))];
+      return values.flatMap((text, index): Piece[] => [
+        ...(index > 0 ? [{ text: joint, kind: 'gap' } as const] : []),
+        { text, kind },
+      ]);
     }
     case 'CommandExpansion':
       return [{ text: expansion.substitute(part), kind }];
@@ -54,6 +57,9 @@ function piecesOfPart(expansion: Expansion, part: WordPart | DoubleQuotedChild, 
       if (part.type === 'Glob' && (part.parts ?? []).every((child) => child.type === 'Literal'))
         return [{ text: part.text, kind: 'glob' }];
       expansion.scan(part);
+      // To zsh the brackets hold qualifiers, and one of those runs a command.
+      if (part.type === 'ExtendedGlob')
+        expansion.doubt('code', `the pattern \`${part.text.slice(0, 40)}\` may run commands`);
       return [plain(holes.unknown(part.text, 'words'))];
   }
 }
@@ -158,6 +164,8 @@ function matches(expansion: Expansion, field: readonly Piece[]): string[] {
   const isThere = (match: string): boolean =>
     cwds.every((cwd) => files.isSettled(match.startsWith('/') ? match : `${cwd}/${match}`));
   const unsure = [...found].filter((match) => cwds.length > 1 || !isThere(match));
+  const vanishes = state.variables.get('-nullglob')?.values;
+  if (found.size === 0 && vanishes) return vanishes[0] === 'on' ? [] : [holes.unknown(holes.show(text), 'words')];
   if (unsure.length === 0) return found.size > 0 ? [...found] : [text];
   // If it is unsure how many match, it is unsure which operand is which. With none, the pattern stands for itself.
   const among = unsure.length < found.size ? [...found] : [...found, text];

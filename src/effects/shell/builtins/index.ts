@@ -60,6 +60,11 @@ export const BUILTINS: Readonly<Record<string, Builtin>> = {
   read,
   mapfile,
   readarray: mapfile,
+  wait: (call) =>
+    forget(
+      call,
+      call.args.filter((_, index) => /^-\w*p$/.test(call.args[index - 1] ?? '')),
+    ),
   getopts: (call) => forget(call, [call.args[1] ?? 'OPTARG', 'OPTARG']),
   printf: (call) => {
     const [first = '', second = ''] = call.args;
@@ -93,6 +98,7 @@ export const BUILTINS: Readonly<Record<string, Builtin>> = {
   shopt: ({ shell, action, args }) => {
     if (args.some((word) => /^(?:lastpipe|cdable_vars|autocd|-\w*o\w*|.*\0.*)$/.test(word)))
       action.unknown('program', 'this option changes how the shell reads commands');
+    if (args.includes('nullglob')) shell.assign('-nullglob', [args[0] === '-s' ? 'on' : 'unsure']);
     if (args.some((word) => /^(?:dotglob|nocaseglob)$/.test(word))) shell.state = { ...shell.state, wideGlobs: true };
   },
   let: arithmetic,
@@ -103,7 +109,8 @@ export const BUILTINS: Readonly<Record<string, Builtin>> = {
     const [text = '', signal] = operandsOf(args);
     if (signal === undefined || text === '-') return;
     shell.traps.push(text);
-    runText(shell.fork(), action, text);
+    // Its variables are usually set later, and it is judged again when the shell ends.
+    if (!text.includes('$')) runText(shell.fork(), action, text);
     if (args.some((word) => /^(?:DEBUG|ERR|RETURN)$/i.test(word)) && !/^(?:echo|exit) [^;&|]*$/.test(text)) {
       action.unknown('code', 'this trap may run between any two commands');
     }
