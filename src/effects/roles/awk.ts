@@ -13,7 +13,7 @@ function tokensOf(program: string): string[] | undefined {
   let afterCondition = false;
   for (let position = 0; position < program.length; ) {
     const last = tokens.at(-1) ?? '';
-    const opensRegex =
+    const opensRegex: boolean =
       program[position] === '/' &&
       (afterCondition || !OPERAND_END.test(last) || /^(?:printf?|return|case|else|do|exit)$/.test(last));
     const pattern = opensRegex ? REGEX : TOKEN;

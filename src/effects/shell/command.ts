@@ -21,21 +21,22 @@ function callFunction(
   args: readonly string[],
   settings: readonly Setting[],
 ): Outcome {
-  const { state, source, jumped, locals } = shell;
+  const { state, source, jumped, frame, loops } = shell;
   const ends = definitions.map((definition) => {
     shell.unused.delete(definition);
     shell.state = state;
     shell.source = definition.source;
     shell.jumped = undefined;
     const hidden = new Map(['@', ...settings.map((it) => it.name)].map((name) => [name, state.variables.get(name)]));
-    shell.locals = hidden;
+    shell.frame = { hidden, doubt: shell.doubt };
+    shell.loops = 0;
     for (const { name, values } of [{ name: '@', values: args }, ...settings])
       shell.assign(name, values, [action.step.index]);
     const run = (): State => shell.after(runNode(shell, definition.node.body));
     const end = shell.join(definitions.length > 1 ? shell.perhaps(run) : run(), shell.jumped);
     return { ...end, variables: restored(end.variables, hidden), success: state.success, last: undefined };
   });
-  Object.assign(shell, { source, jumped, locals });
+  Object.assign(shell, { source, jumped, frame, loops });
   return either(shell.join(...ends));
 }
 
@@ -98,8 +99,9 @@ export function runCommand(shell: Shell, node: Command): Outcome {
 
   shell.state = { ...shell.state, last: argv.at(-1) ?? '' };
   // The parser passes over a bracket after a command's name.
-  if (node.name && /^\s*\(/.test(shell.source.slice(node.name.end, node.end)))
+  if (node.name && /^(?:[ \t]|\\\n)*\(/.test(shell.source.slice(node.name.end, node.end + 64)))
     expansion.doubt('program', 'the command has a syntax error: unexpected `(`');
+  const skipped = shell.state;
   const action = expansion.begin(shell.source.slice(node.pos, node.end));
   const { step } = action;
   const texts = [...argv, ...redirects.documents, ...[...settings, ...declared].flatMap((it) => it.values)];
@@ -112,7 +114,7 @@ export function runCommand(shell: Shell, node: Command): Outcome {
       : runNamed(shell, action, argv, { settings, declared, redirects });
   expansion.drain(step.index);
   if (redirects.stdin === undefined) consumeInput(shell);
-  return outcome;
+  return redirects.mayFail ? { ok: outcome.ok, fail: shell.join(outcome.fail, skipped) } : outcome;
 }
 
 function runAssignments(shell: Shell, action: Action, settings: readonly Setting[]): Outcome {

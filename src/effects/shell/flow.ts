@@ -153,8 +153,7 @@ function runRedirected(shell: Shell, node: Redirected): Outcome {
   if (shell.ambient === action.step.index) shell.ambient = ambient;
   if (redirects.writes) collect(shell, text, redirects, action.step.index, state.cwd);
   expansion.drain(action.step.index);
-  // A redirect that fails skips the command.
-  return { ok: outcome.ok, fail: redirects.opensFiles ? shell.join(outcome.fail, state) : outcome.fail };
+  return { ok: outcome.ok, fail: redirects.mayFail ? shell.join(outcome.fail, state) : outcome.fail };
 }
 
 function scanTest(expansion: Expansion, test: TestExpression): void {

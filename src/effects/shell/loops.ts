@@ -14,7 +14,9 @@ function turn(shell: Shell, state: State, work: () => State): State {
   const outer = shell.jumped;
   shell.state = state;
   shell.jumped = undefined;
+  shell.loops++;
   const end = work();
+  shell.loops--;
   const jumped = shell.jumped as State | undefined;
   // `break 2` and `return` leave more than this loop.
   shell.jumped = outer || jumped ? shell.join(outer, jumped) : undefined;

@@ -11,7 +11,8 @@ interface Opening {
 }
 
 function heredocText(expansion: Expansion, { body, delimiter, operator }: HereDoc): string {
-  if (/`|\$[({'"]/.test(delimiter?.text ?? '')) expansion.doubt('program', 'where the heredoc ends cannot be known');
+  if (!/^(?:[^'"`$\\]|\\.|'[^']*'|"[^"`$\\]*")+$/.test(delimiter?.text ?? ''))
+    expansion.doubt('program', 'where the heredoc ends cannot be known');
   const literal = (): string => body.text.replace(/\\\n|\\([$`\\])/g, '$1');
   const text = delimiter?.quoted ? body.text : body.parts ? quotedText(expansion, body.parts) : literal();
   return operator === '<<-' ? text.replace(/^\t+/gm, '') : text;
@@ -23,6 +24,8 @@ export class Redirects {
   stdin?: string;
   /** Its output goes elsewhere, or has its errors mixed in. */
   diverts = false;
+  /** One of them could fail, which skips the command. */
+  mayFail = false;
   readonly documents: string[] = [];
   private readonly openings: Opening[] = [];
 
@@ -48,6 +51,8 @@ export class Redirects {
       if (number === 0)
         this.stdin = known ?? shell.scene.holes.unknown(`${operator}${shell.scene.holes.show(words[0] ?? '')}`);
       if (number === 1 || operator.endsWith('&')) this.diverts = true;
+      if (words.length !== 1 || !(operator.endsWith('&') ? /^[12-]$/ : /^\/dev\/null$/).test(words[0] as string))
+        this.mayFail = true;
       for (const word of words) {
         const isDescriptor = /^\d*-?$/.test(word) || shell.scene.holes.only(word)?.kind === 'name';
         if (operator.endsWith('&') && isDescriptor) continue;
@@ -55,10 +60,6 @@ export class Redirects {
         this.openings.push({ word, reads: operator[0] === '<', writes, whole: writes && !/>>|<>/.test(operator) });
       }
     }
-  }
-
-  get opensFiles(): boolean {
-    return this.openings.some(({ word }) => word !== '/dev/null');
   }
 
   get writes(): boolean {

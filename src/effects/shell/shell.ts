@@ -7,6 +7,14 @@ export interface Stream {
   readonly from: readonly number[];
 }
 
+/** A call of a function. */
+export interface Frame {
+  /** What its local variables hide. */
+  readonly hidden: Map<string, Variable | undefined>;
+  /** The shell's `doubt` when it began. */
+  readonly doubt: number;
+}
+
 /** One shell process as the analysis follows it. A subshell is a fork of it. */
 export class Shell {
   /** Undefined while it is left open. */
@@ -18,8 +26,9 @@ export class Shell {
   jumped?: State;
   /** The states in which it exited. */
   exited?: Outcome;
-  /** What the running function's local variables hide. */
-  locals?: Map<string, Variable | undefined>;
+  frame?: Frame;
+  /** How many loops enclose the present command, within its function. */
+  loops = 0;
   /** The latest step that changed the environment or the open files. All later steps take its data. */
   ambient?: number;
   altered = false;
@@ -37,12 +46,14 @@ export class Shell {
 
   fork(): Shell {
     const { stdin, ambient, altered, exportsAll, unused } = this;
+    const frame = this.frame && { hidden: new Map(), doubt: 0 };
     return Object.assign(new Shell(this.scene, this.state, this.source), {
       stdin,
       ambient,
       altered,
       exportsAll,
       unused,
+      frame,
     });
   }
 

@@ -74,6 +74,9 @@ function tilde(expansion: Expansion, user: string): string {
 
 function piecesOf(expansion: Expansion, word: Word): Piece[] {
   const parts = partsOf(word);
+  // The parser takes an unclosed `$[` for text.
+  if (parts.some((part) => part.type === 'Literal' && /(?<!\\)\$\[/.test(part.text)))
+    expansion.doubt('program', 'the command has a syntax error: `$[` is not closed');
   const pieces = parts.flatMap((part) => {
     if (part.type !== 'BraceExpansion') return piecesOfPart(expansion, part, false);
     return part.parts ? [plain('{'), ...piecesOfPart(expansion, part, false), plain('}')] : [plain(part.text)];

@@ -16,7 +16,10 @@ export const declare: Builtin = (call) => {
     return void (
       letters.includes('x') && action.unknown('program', 'an exported function can stand in for any program')
     );
-  const isLocal = shell.locals && /^(?:local|declare|typeset)$/.test(builtin) && !letters.includes('g');
+  const { frame } = shell;
+  // Outside a function, `local` fails.
+  if (builtin === 'local' && !frame) return;
+  const isLocal = frame && /^(?:local|declare|typeset)$/.test(builtin) && !letters.includes('g');
   const quoted = words.map((word): Partial<Setting> & { name: string } => {
     const [, name = word, value] = /^(\w+)=(.*)/s.exec(word) ?? [];
     // `declare -a 'x=(…)'` expands its value once more.
@@ -25,8 +28,12 @@ export const declare: Builtin = (call) => {
   });
   for (const { name, values } of [...call.settings, ...quoted]) {
     const earlier = shell.state.variables.get(name);
-    if (isLocal && !shell.locals?.has(name)) shell.locals?.set(name, earlier);
     const unknown = [shell.scene.holes.unknown(`$${name}`, letters.includes('i') ? 'name' : 'words')];
+    if (isLocal && !frame.hidden.has(name)) {
+      // If only some paths declare it, the others change the outer variable.
+      const isSure = shell.doubt === frame.doubt && !shell.jumped;
+      frame.hidden.set(name, isSure || !earlier ? earlier : { ...earlier, values: unknown });
+    }
     if (letters.includes('i') && !values?.every((value) => /^-?\d*$/.test(value)))
       action.unknown('code', `the arithmetic for ${action.quote(name)} may run commands`);
     const kept = values ?? (isLocal ? [] : earlier?.values);

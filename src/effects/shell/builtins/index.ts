@@ -21,16 +21,21 @@ const setOptions: Builtin = ({ shell, action, args }) => {
   if (start >= 0) set(shell, action, { name: '@', values: args.slice(args[start] === '--' ? start + 1 : start) });
 };
 
-const jump: Builtin = ({ shell }) => {
+const jump: Builtin = ({ shell, name, args }) => {
   shell.jumped = shell.join(shell.jumped, shell.state);
-  return either(dead(shell.state));
+  // With nowhere to go, it only fails.
+  const leaves = name === 'return' ? shell.frame : shell.loops > 0 && args.length === 0;
+  return leaves ? either(dead(shell.state)) : undefined;
 };
 
 const exit: Builtin = ({ shell, args }) => {
   const { state, exited } = shell;
   const fails = /^[1-9]\d?$/.test(args[0] ?? '');
   shell.exited = { ok: shell.join(exited?.ok, fails ? dead(state) : state), fail: shell.join(exited?.fail, state) };
-  return either(dead(state));
+  return args.length < 2 &&
+    /^\d*$/.test(shell.scene.holes.replace(args[0] ?? '', (hole) => (hole.kind === 'name' ? '0' : '?')))
+    ? either(dead(state))
+    : undefined;
 };
 
 const evaluate: Builtin = ({ shell, action, args }) => {
