@@ -20,8 +20,8 @@ export type Hole = { readonly source: string } & (
   | { readonly kind: 'name' }
   /** One of these texts, or with `many` any number of them. */
   | { readonly kind: 'choice'; readonly among: readonly string[]; readonly many?: boolean }
-  /** The paths that a search found, as they are spelled from `cwd`. */
-  | { readonly kind: 'paths'; readonly places: readonly Place[]; readonly cwd: string }
+  /** One or `many` of the paths that a search found, as they are spelled from `cwd`. */
+  | { readonly kind: 'paths'; readonly places: readonly Place[]; readonly cwd: string; readonly many: boolean }
 );
 
 const MARKS = /\0(\d+)\0/g;
@@ -88,9 +88,15 @@ export class Holes {
 
   /** Whether the word could turn out to be several. */
   isMany(text: string): boolean {
-    return this.within(text).some(
-      (hole) => hole.kind === 'words' || hole.kind === 'paths' || (hole.kind === 'choice' && hole.many),
-    );
+    return this.within(text).some((hole) => hole.kind === 'words' || ('many' in hole && hole.many));
+  }
+
+  /** Any one of the words that this one may be. */
+  single(text: string): string {
+    return this.replace(text, (hole, mark) => {
+      if (hole.kind === 'words') return this.unknown(hole.source);
+      return 'many' in hole && hole.many ? this.mark({ ...hole, many: false }) : mark;
+    });
   }
 
   /** The texts that the choices in this one allow; undefined if they are too many. */

@@ -67,7 +67,7 @@ function grantsLike(decision: Decision, { subject, property }: Judgement): strin
       (left, right) =>
         Number(isShipped(left)) - Number(isShipped(right)) ||
         (left.rule?.id ?? 0) - (right.rule?.id ?? 0) ||
-        (left.rule?.target ?? '').localeCompare(right.rule?.target ?? ''),
+        ((left.rule?.target ?? '') < (right.rule?.target ?? '') ? -1 : 1),
     )
     .map((claim) => claim.rule?.target.replace(/\s+/g, ' ') ?? '');
   const shown = [...new Set(targets)].filter(Boolean);

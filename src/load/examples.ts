@@ -28,7 +28,7 @@ function inputOf(policy: Policy, tool: string, text: string | undefined): ToolCa
   throw new Failure(`the input of \`${tool}\` is not a JSON object`, `write \`call("${tool}", '{"name": "value"}')\``);
 }
 
-function callOf(policy: Policy, { verb, args }: ExampleStep): ToolCall {
+export function callOf(policy: Policy, { verb, args }: ExampleStep): ToolCall {
   const [first = '', second] = args;
   if (args.length > (verb === 'call' || verb === 'edit' ? 2 : 1)) {
     throw new Failure(`\`${verb}()\` has too many arguments`, `write \`${verb}("a"), ${verb}("b")\``);

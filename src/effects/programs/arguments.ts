@@ -17,17 +17,18 @@ export interface Parsed extends Arguments {
 
 const LOOKAHEAD = 64;
 
-/** Shares words out among a pattern's roles. */
+/** Shares words out among a pattern's roles. What stands for several words may spill over into later ones. */
 export function bind(scene: Scene, { roles, rest }: Pattern, words: readonly string[]): Given[] {
   const after = rest === undefined ? 0 : roles.length - rest - 1;
   const end = Math.max(words.length - after, rest ?? 0);
   return roles.flatMap((role, index) => {
     if (index === rest) {
-      // What stands for several words may spill over from an earlier role.
       const spilled = words.slice(0, index).filter((word) => scene.holes.isMany(word));
       return [{ role, words: [...spilled, ...words.slice(index, end)] }];
     }
     const word = words[rest === undefined || index < rest ? index : end + index - rest - 1];
+    if (word === undefined && rest === undefined)
+      return words.filter((it) => scene.holes.isMany(it)).map((it) => ({ role, words: [it] }));
     return word === undefined ? [] : [{ role, words: [word] }];
   });
 }

@@ -18,7 +18,9 @@ function hole(use: Use, kind: 'word' | 'name'): string {
 
 function found(use: Use, places: readonly Place[]): string | undefined {
   const some = places.map((place) => ({ ...place, possible: true }));
-  return line(use.scene.holes.mark({ kind: 'paths', source: `$(${use.name} …)`, places: some, cwd: use.cwd }));
+  return line(
+    use.scene.holes.mark({ kind: 'paths', source: `$(${use.name} …)`, places: some, cwd: use.cwd, many: true }),
+  );
 }
 
 /** The output of a program that names some of the regular files in these places. */

@@ -16,9 +16,9 @@ function tokensOf(program: string): string[] | undefined {
     const opensRegex: boolean =
       program[position] === '/' &&
       (afterCondition || !OPERAND_END.test(last) || /^(?:printf?|return|case|else|do|exit)$/.test(last));
-    const pattern = opensRegex ? REGEX : TOKEN;
+    const pattern: RegExp = opensRegex ? REGEX : TOKEN;
     pattern.lastIndex = position;
-    const token = pattern.exec(program)?.[0];
+    const token: string | undefined = pattern.exec(program)?.[0];
     if (token === undefined) return undefined;
     position += token.length;
     const continues = token === '\n' && /^(?:,|&&?|\|\||[?:])$/.test(last);

@@ -129,6 +129,7 @@ export const FILE_ROLES = {
   /** `split`'s input and the prefix of its outputs. */
   split: (use, [input = '-', prefix = 'x']) => {
     if (input !== '-') read(use, input);
+    if (use.scene.holes.isMany(input)) numbered(use, input);
     if (!use.has('prefix', 'filter')) numbered(use, use.name === 'csplit' ? 'xx' : prefix);
   },
   folder: each(makeFolder),

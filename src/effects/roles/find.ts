@@ -16,6 +16,8 @@ interface Deed {
   readonly name: string;
   readonly words: readonly string[];
   readonly when: Test;
+  /** Its command takes many paths at once. */
+  readonly many?: boolean;
 }
 
 const ALWAYS: Test = { yes: EVERYTHING, no: NOTHING, exact: true };
@@ -99,7 +101,12 @@ class Expression {
       const ends = (at: number): boolean =>
         this.words[at] === ';' || (this.words[at] === '+' && this.words[at - 1] === '{}');
       while (this.position < this.words.length && !ends(this.position)) this.position++;
-      this.deeds.push({ name, words: this.words.slice(start, this.position++), when });
+      this.deeds.push({
+        name,
+        many: this.words[this.position] === '+',
+        words: this.words.slice(start, this.position++),
+        when,
+      });
       return PERHAPS;
     }
     if (Object.hasOwn(DEEDS, name)) {
@@ -162,7 +169,7 @@ function search(
   for (const deed of acts) {
     const places = placesOf(deed.when);
     const found = places
-      ? holes.mark({ kind: 'paths', source: '{}', places, cwd: use.cwd })
+      ? holes.mark({ kind: 'paths', source: '{}', places, cwd: use.cwd, many: deed.many ?? false })
       : holes.unknown('{}', 'word');
     if (deed.name === '-delete') use.touch('delete', found);
     else if (deed.name.startsWith('-f')) use.touch('write', deed.words[0] ?? '', { whole: true });
@@ -180,7 +187,7 @@ function run(use: Use, deed: Deed, places: readonly Place[] | undefined, found: 
   let entry = found;
   if (deed.name.endsWith('dir')) {
     runner.cwd = holes.unknown('the folder of each match');
-    if (places) entry = holes.mark({ kind: 'paths', source: '{}', places, cwd: runner.cwd });
+    if (places) entry = holes.mark({ kind: 'paths', source: '{}', places, cwd: runner.cwd, many: deed.many ?? false });
   }
   use.step.hidesStatus = true;
   const spelled = entry === found && makesNames(use.scene, deed.words, '{}') ? spellFound(use.scene, found) : undefined;
@@ -207,7 +214,7 @@ const find: Role = (use, words) => {
   const links = follows ? 'all' : words.includes('-H') ? 'roots' : 'none';
   const printed = (roots.length > 0 ? roots : ['.']).map((root) => search(use, root, expression, links));
   if (printed.includes(undefined)) return;
-  use.output = `${holes.mark({ kind: 'paths', source: '$(find …)', places: printed.flat() as Place[], cwd: use.cwd })}\n`;
+  use.output = `${holes.mark({ kind: 'paths', source: '$(find …)', places: printed.flat() as Place[], cwd: use.cwd, many: true })}\n`;
 };
 
 export const FIND_ROLES = { find } satisfies Record<string, Role>;

@@ -57,7 +57,8 @@ const show: Role = (use, words) => {
     const path = paths[index];
     if (inRevision !== undefined) use.touch('read', /^\.\.?\//.test(inRevision) ? inRevision : `${root}/${inRevision}`);
     else if (path === undefined) {
-      if (!tree.git || use.scene.holes.isMany(word) || !use.scene.holes.isTame(word)) use.touch('read', word, { tree });
+      if (!tree.git || use.scene.holes.within(word).some((hole) => hole.kind !== 'word'))
+        use.touch('read', word, { tree });
     } else if (index >= (use.args.separator ?? words.length) || use.scene.files.exists(path) || !tree.git) {
       use.touch('read', word, { tree });
     }
@@ -115,7 +116,7 @@ const checkout: Role = (use, words) => {
     !use.has('branch') && (hasWildcard(first ?? '') || (path !== undefined && use.scene.files.exists(path)));
   const paths = words.slice(use.args.separator ?? (isPath ? 0 : 1));
   if (paths.length > 0) restore(use, paths);
-  else if (first !== undefined && use.scene.holes.isMany(first)) restore(use, words);
+  else if (use.scene.holes.only(first ?? '')?.kind === 'paths') restore(use, words);
   else switchTo(use, first);
 };
 

@@ -95,7 +95,7 @@ const xargs: Role = (use, words) => {
     for (const item of items)
       invoke(
         use,
-        template.map((word) => word.split(marker).join(item)),
+        template.map((word) => word.split(marker).join(use.scene.holes.single(item))),
       );
     return;
   }
@@ -104,7 +104,11 @@ const xargs: Role = (use, words) => {
   }
   const size = Number(use.given('batch').at(-1)) || items.length || 1;
   for (let start = 0; start < Math.max(items.length, 1); start += size) {
-    invoke(use, [...template, ...items.slice(start, start + size)]);
+    const batch = items.slice(start, start + size);
+    invoke(use, [
+      ...template,
+      ...(use.given('batch').at(-1) === '1' ? batch.map((item) => use.scene.holes.single(item)) : batch),
+    ]);
   }
 };
 

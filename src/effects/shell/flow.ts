@@ -85,6 +85,8 @@ function runAndOr(shell: Shell, { commands, operators }: AndOr): Outcome {
 
 function runPipeline(shell: Shell, { commands, operators, prefixes }: Pipeline): Outcome {
   let outcome = either(shell.state);
+  if (commands.length === 0)
+    new Expansion(shell).begin('!').unknown('program', 'the command has a syntax error: a command is missing');
   if (commands.length === 1) outcome = runNode(shell, commands[0] as Node);
   let stream = shell.stdin;
   let end: State | undefined;

@@ -51,8 +51,8 @@ function runFor(shell: Shell, node: For | Select): State {
   const from = [...expansion.inputs];
   let state = shell.state;
   for (const value of values) {
+    const one = holes.single(value);
     const work = (): State => {
-      const one = holes.replace(value, (hole, mark) => (hole.kind === 'words' ? holes.unknown(`$${name}`) : mark));
       shell.assign(name, [one], from);
       if (node.type === 'Select') shell.assign('REPLY', [holes.unknown('$REPLY')]);
       return shell.after(runNode(shell, node.body));

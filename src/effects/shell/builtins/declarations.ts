@@ -62,7 +62,7 @@ export const read: Builtin = (call) => {
   if (!isFound && !(isPlain && !/\\/.test(input) && !lettersOf(args).includes('d')))
     return forget(call, [name, ...names.slice(1)], 'words');
   const lines = input.split('\n').flatMap((line) => holes.choices(line) ?? [holes.unknown('')]);
-  set(shell, action, { name, values: [isFound ? input : holes.choice(`$${name}`, [...lines, ''])] });
+  set(shell, action, { name, values: [isFound ? holes.single(input) : holes.choice(`$${name}`, [...lines, ''])] });
 };
 
 export const mapfile: Builtin = (call) => {
