@@ -28,8 +28,7 @@ export function listFolder(path: string): Dirent[] | undefined {
 }
 
 /** A folder that a sandbox made only to have something to mount on. It counts as missing. */
-export function isPlaceholder(path: string): boolean {
-  const entry = entryAt(path);
+export function isPlaceholder(path: string, entry = entryAt(path)): boolean {
   if (!entry?.isDirectory() || !(entry.mode & STICKY) || entry.mode & 0o002) return false;
   return listFolder(path)?.every(({ name }) => name.startsWith(RUN_MARKER)) ?? false;
 }

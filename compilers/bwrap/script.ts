@@ -55,7 +55,6 @@ function watch({ resources: { wallTime } }: Plan): string {
   }`;
   return `# bubblewrap reports the sandbox's first process, then an exit code if the command ran.
 watch() {
-  trap '' INT QUIT
   read -r _ _ sandbox _
   ${wait}
   case $report in *exit-code*) report=\${report#*: }; return "\${report% *}" ;; esac

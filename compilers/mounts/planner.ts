@@ -78,10 +78,10 @@ function shutWhereTracked(mounts: readonly Mount[], disk: Disk): Mount[] {
   });
 }
 
-/** With the folders that another run made and we build on, so that whoever ends last removes them. */
+/** With the folders that another run made and we build on, even if it has since removed them. */
 function allScaffolds({ scaffolds, placeholders }: Layout): string[] {
   const above = new Set([...scaffolds, ...placeholders.map(({ path }) => path)].flatMap(ancestorsOf));
-  const isAnothers = (path: string): boolean => ((entryAt(path)?.mode ?? 0) & 0o7777) === SCAFFOLD_MODE;
+  const isAnothers = (path: string): boolean => ((entryAt(path)?.mode ?? SCAFFOLD_MODE) & 0o7777) === SCAFFOLD_MODE;
   return [...new Set([...scaffolds, ...[...above].filter(isAnothers)])].sort();
 }
 

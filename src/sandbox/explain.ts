@@ -40,6 +40,16 @@ const EXHAUSTION: readonly (readonly [property: string, message: RegExp])[] = [
   ['tmpfs', /no space left on device|ENOSPC/i],
 ];
 
+type Quirk = readonly [message: RegExp, explanation: string];
+const NO_SOCKETS: Quirk = [
+  /(?:listen|connect) EPERM|(?:socket|\.sock|AF_UNIX).{0,200}operation not permitted/i,
+  'a sandbox has no Unix sockets, since they would reach the host; use a port on `localhost`',
+];
+const OVERLAY_QUIRKS: readonly Quirk[] = [
+  [/cross-device link|EXDEV/i, 'where writes are staged, an existing folder cannot be renamed in one step; use `mv`'],
+  [/value too large|EOVERFLOW/i, 'where writes are staged, a file with another owner or group cannot be changed'],
+];
+
 /** Only the sandbox's own folders are missing on the host, or differ from it. */
 function isPrivate(path: string, { terms, plan }: Scene): boolean {
   const isShared =
@@ -114,7 +124,7 @@ function explainPaths(scene: Scene): string[] {
 function explainHosts({ terms, job, plan, output = '' }: Scene): string[] {
   const hosts = hostClues(output, job.command);
   if (hosts === undefined || plan?.network) return [];
-  const judge = judgeOf(terms.disk.scope);
+  const judge = judgeOf(terms.scope);
   const addresses = hosts.flatMap((text) => parseAddress(text) ?? []);
   const refusals = addresses.flatMap(({ host, port = 443 }) => judge(host, port) ?? []);
   if (addresses.length > 0 || job.env.http_proxy) return refusals;
@@ -122,21 +132,22 @@ function explainHosts({ terms, job, plan, output = '' }: Scene): string[] {
 }
 
 function explainLimits({ terms, output = '', status }: Scene): string[] {
-  const answer = terms.disk.scope.ask({ type: 'resource', id: '' });
+  const answer = terms.scope.ask({ type: 'resource', id: '' });
   const met = EXHAUSTION.filter(([, message]) => message.test(output)).map(([property]) => property);
   return [...met, ...(status === OUT_OF_PROCESSOR_TIME ? ['cpu-time'] : [])]
     .filter((property) => answer.amount(property) !== undefined)
     .map((property) => `${whereOf(answer.winner(property))} limits \`${property}\` to ${answer.value(property)}`);
 }
 
-function explainSockets({ output = '' }: Scene): string[] {
-  const isRefused = /(?:listen|connect) EPERM|(?:socket|\.sock|AF_UNIX).*operation not permitted/i.test(output);
-  return isRefused ? ['a sandbox has no Unix sockets, since they would reach the host; use a port on `localhost`'] : [];
+function explainKernel({ plan, output = '' }: Scene): string[] {
+  const isStaged = plan?.mounts.some(({ kind }) => kind === 'staged');
+  const known = plan ? [NO_SOCKETS, ...(isStaged ? OVERLAY_QUIRKS : [])] : [];
+  return known.filter(([message]) => message.test(output)).map(([, explanation]) => explanation);
 }
 
 /** For a command that failed: what the policy refused it, so that nobody has to guess. */
 export function explainFailure(scene: Scene): string[] {
-  const explainers = [explainPaths, explainHosts, explainLimits, explainSockets];
+  const explainers = [explainPaths, explainHosts, explainLimits, explainKernel];
   const lines = explainers.flatMap((explain) => {
     try {
       return explain(scene);

@@ -47,7 +47,7 @@ const EMPTY: Outline = { folders: [], links: [], files: [] };
 
 function realEntryAt(path: string): Stats | undefined {
   const entry = entryAt(path);
-  return entry?.isDirectory() && isPlaceholder(path) ? undefined : entry;
+  return entry && isPlaceholder(path, entry) ? undefined : entry;
 }
 
 /** Finds the places where the answer changes. It lists only folders in which some rule could tell entries apart. */
