@@ -8,7 +8,6 @@ import { loadPolicy } from '../../src/load/load';
 import { seatbeltLaunch } from '../../src/sandbox/backends/seatbelt';
 import { supervise } from '../../src/sandbox/supervise';
 import { Terms } from '../../src/sandbox/terms';
-import { Disk } from '../../src/survey/disk';
 import { policyOf } from '../support/policy';
 import { scratchFolder, writeTree } from '../support/scratch';
 import { workspaceWith } from '../support/workspace';
@@ -198,7 +197,7 @@ describe('for `run`', () => {
     const policy = policyOf(text, tree);
     const context = sandboxContext({});
     const approvals = approved.map(([kind, name]) => ({ kind, path: join(policy.workspace, name) }));
-    const terms = new Terms(Disk.open(policy, context), withheldFrom(policy, context, true), approvals, []);
+    const terms = new Terms(policy, context, withheldFrom(policy, context, true), approvals, []);
     const job = {
       command,
       cwd: policy.workspace,
