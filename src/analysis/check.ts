@@ -115,7 +115,10 @@ export function checkPolicy(subject: Subject, options: CheckOptions): Report {
   findings.push(...others.filter(isWanted));
   const statements = inquiry.written.map(([{ statement }]) => statement);
   const diagnostics = [...diagnosticsOf(findings), ...onDisk].sort(
-    (left, right) => left.file.localeCompare(right.file) || left.line - right.line || left.column - right.column,
+    (left, right) =>
+      Number(left.file > right.file) - Number(left.file < right.file) ||
+      left.line - right.line ||
+      left.column - right.column,
   );
   return { diagnostics, fixes: fixesFor(findings, statements), onDisk, aims };
 }

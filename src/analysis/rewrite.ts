@@ -7,6 +7,8 @@ import type { Declaration, Rule, Sheet } from '../language/syntax';
 export interface Revision {
   readonly statement: Statement;
   readonly selectors: readonly string[];
+  /** A further rule, to stand after this one. */
+  readonly addition?: string;
 }
 
 export interface TextEdit {
@@ -58,14 +60,23 @@ class RuleEditor {
     const hasChildren = sheet.rules.some((other) => other !== rule && holds(rule.span, other.span));
     const surviving = [...groups.keys()].filter((key) => listsOf(key).flat().length > 0);
     const staying = hasChildren || groups.has(original) ? original : surviving[0];
-    if (staying === undefined) return [this.cut(rule.span)];
+    const additions = this.revisions.flatMap(({ addition }) => addition ?? []);
+    if (staying === undefined) {
+      const replaced = this.keepingComments(rule.span.start, rule.span.end);
+      return [
+        additions.length > 0
+          ? { ...replaced, text: replaced.text + additions.join(this.newLine) }
+          : this.cut(rule.span),
+      ];
+    }
     const moved = surviving.filter((key) => key !== staying);
     return [
       ...(staying === original ? [] : this.selectorEdits(listsOf(staying))),
       ...[...groups].flatMap(([key, declarations]) =>
         key === staying ? [] : declarations.map(({ span }) => this.cut(span)),
       ),
-      ...moved.map((key) => this.sibling(listsOf(key).flat(), groups.get(key) as Declaration[])),
+      ...moved.map((key) => this.sibling(this.ruleText(listsOf(key).flat(), groups.get(key) as Declaration[]))),
+      ...additions.map((text) => this.sibling(text)),
     ];
   }
 
@@ -115,13 +126,19 @@ class RuleEditor {
     return { start: from, end: end + rest.length + (blank?.length ?? 0), text: '' };
   }
 
-  private sibling(selectors: readonly string[], declarations: readonly Declaration[]): TextEdit {
-    const { span, justification } = this.rule;
+  private ruleText(selectors: readonly string[], declarations: readonly Declaration[]): string {
+    const { justification } = this.rule;
     const lines = declarations.map((each) => textOf(each.span).replace(/\s*;?$/, ';'));
     if (justification !== undefined) lines.push(`justification: ${quote(justification)};`);
-    const remark = /^[ \t]*(?:\/\/[^\r\n]*|\/\*(?:(?!\*\/)[^\r\n])*\*\/(?=\r?\n|$))/.exec(this.text.slice(span.end));
-    const at = span.end + (remark?.[0].length ?? 0);
-    return { start: at, end: at, text: `${this.newLine}${this.list(selectors)} { ${lines.join(' ')} }` };
+    return `${this.list(selectors)} { ${lines.join(' ')} }`;
+  }
+
+  /** After the rule, and after a comment that ends its last line. */
+  private sibling(text: string): TextEdit {
+    const { end } = this.rule.span;
+    const remark = /^[ \t]*(?:\/\/[^\r\n]*|\/\*(?:(?!\*\/)[^\r\n])*\*\/(?=\r?\n|$))/.exec(this.text.slice(end));
+    const at = end + (remark?.[0].length ?? 0);
+    return { start: at, end: at, text: this.newLine + text };
   }
 
   private lineStart(offset: number): number {

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { type Aim, missesOf } from '../analysis/aims';
 import type { CheckOptions, Report } from '../analysis/check';
 import type { Abilities, Ability } from '../analysis/checks/tools';
@@ -8,10 +7,10 @@ import { shippedEntry } from '../effects/catalogue/shipped';
 import { Catalogue, type Tool } from '../effects/catalogue/spec';
 import type { Diagnostic } from '../language/diagnostic';
 import type { Context } from '../query/entity';
+import { notePlace } from '../query/notes';
 import type { Policy } from '../query/policy';
 import { readNote, writeNote } from '../system/caches';
-import { shortName, workspaceState } from '../system/folders';
-import type { Plan } from './load';
+import { type Plan, sourcesOf } from './load';
 
 /** Nobody asked for this search, so it stays near the top of the workspace. */
 const QUICK_FOLDERS = 200;
@@ -44,14 +43,15 @@ export function findingsOf(compiled: Subject, options: Omit<CheckOptions, 'abili
 
 /** The warnings about a loaded policy. It is analysed again only if it has changed, or if the disk gives cause. */
 export function seriousFindings(policy: Policy, context: Context = {}): Diagnostic[] {
-  const plan = policy.stored<Plan>('plan');
-  const file = join(workspaceState(policy.workspace), `findings-${shortName(JSON.stringify(plan))}.json`);
-  const key = policy.stored<string>('build');
+  const [file, key] = notePlace(policy, 'findings');
   const known = readNote<{ aims: Aim[]; warnings: Diagnostic[] }>(file, key);
   if (known && missesOf(policy, known.aims, QUICK_FOLDERS).size === 0 && !trackedHiddenFile(policy, context))
     return known.warnings;
   const { compilePolicy } = require('./compile') as typeof import('./compile');
-  const { diagnostics, aims, onDisk } = findingsOf(compilePolicy({ ...plan, approved: false }), {
+  // What the approved policy still holds back is no fault of this one.
+  const isMet = policy.header.policies.some(({ role }) => role === 'approved');
+  const compiled = (!isMet && sourcesOf(policy)) || compilePolicy({ ...policy.stored<Plan>('plan'), approved: false });
+  const { diagnostics, aims, onDisk } = findingsOf(compiled, {
     context,
     maxFolders: QUICK_FOLDERS,
   });

@@ -1,3 +1,4 @@
+import { wordListPatterns } from '../../cascade/attributes';
 import type { Atom, Formula } from '../../patterns/formula';
 import { ANYTHING, literal, type Pattern, stepsOf } from '../../patterns/pattern';
 import { WORD_END } from '../../patterns/words';
@@ -53,6 +54,10 @@ export class Slot {
 
   hasId(ids: readonly string[]): Proposition {
     return this.atom({ fact: 'id', patterns: ids.map((id) => literal(id)), negated: false });
+  }
+
+  hasClass(name: string): Proposition {
+    return this.atom({ fact: 'class', patterns: wordListPatterns(name), negated: false });
   }
 
   /** Equal formulas give one and the same proposition. */

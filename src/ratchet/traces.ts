@@ -1,0 +1,81 @@
+import { join } from 'node:path';
+import { listFolder } from '../../world/listing';
+import { askGit, repositoryAt } from '../effects/repository';
+import { writesUnseen } from '../guard/session/steps';
+import { entryAt } from '../system/files';
+import type { PastCall } from './history';
+
+/** What a command that cannot be seen into has left on the disk. */
+export interface Trace {
+  readonly path: string;
+  readonly isFolder: boolean;
+  /** Git ignores it, as it does build output and caches. */
+  readonly isGenerated: boolean;
+  readonly summary: string;
+}
+
+interface Period {
+  readonly from: number;
+  readonly to: number;
+  readonly summary: string;
+}
+
+/** How long a command is taken to run if no later call says that it has ended. */
+const LONGEST_RUN_MS = 30 * 60_000;
+/** Calls this close may run side by side, so the later does not show that the earlier has ended. */
+const TOGETHER_MS = 1000;
+/** File systems stamp by a coarser clock than ours. */
+const CLOCK_SLACK_MS = 10;
+
+export const hidesWrites = ({ analysis }: PastCall): boolean =>
+  analysis.steps.some((step) => writesUnseen(step) && step.effects.some(({ kind }) => kind === 'exec'));
+
+/** The latest first. */
+function periodsOf(calls: readonly PastCall[]): Period[] {
+  const sessions = new Map<string, { earliest: number; nextTurn: number }>();
+  const periods: Period[] = [];
+  for (const call of calls.toSorted((left, right) => (right.at ?? 0) - (left.at ?? 0))) {
+    const { at, session, summary, analysis } = call;
+    if (at === undefined) continue;
+    const later = sessions.get(session) ?? { earliest: Number.POSITIVE_INFINITY, nextTurn: Number.POSITIVE_INFINITY };
+    const nextTurn = later.earliest - at > TOGETHER_MS ? later.earliest : later.nextTurn;
+    sessions.set(session, { earliest: at, nextTurn });
+    const end = analysis.steps.some(({ background }) => background) ? Number.POSITIVE_INFINITY : nextTurn;
+    if (hidesWrites(call)) periods.push({ from: at - CLOCK_SLACK_MS, to: Math.min(end, at + LONGEST_RUN_MS), summary });
+  }
+  return periods;
+}
+
+function ignoredFolders(workspace: string): Set<string> {
+  const repository = repositoryAt(workspace);
+  const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
+  const listing = repository && askGit({ ...repository, root: workspace }, args);
+  const folders = listing?.split('\0').filter((name) => name.endsWith('/')) ?? [];
+  return new Set(folders.map((name) => join(workspace, name.slice(0, -1))));
+}
+
+/** The folders that git ignores, and whatever was last changed while such a command ran. */
+export function tracesOf(workspace: string, calls: readonly PastCall[]): Trace[] {
+  const periods = periodsOf(calls);
+  const [earliest, latest] = [periods.at(-1)?.from ?? 0, (periods[0]?.from ?? 0) + LONGEST_RUN_MS + CLOCK_SLACK_MS];
+  const ignored = ignoredFolders(workspace);
+  const traces = [...ignored].map((path) => ({
+    path,
+    isFolder: true,
+    isGenerated: true,
+    summary: 'git ignores it, so a build may write it',
+  }));
+  const folders = periods.length > 0 ? [workspace] : [];
+  for (const folder of folders) {
+    for (const entry of listFolder(folder) ?? []) {
+      const [path, isFolder] = [join(folder, entry.name), entry.isDirectory()];
+      if (ignored.has(path) || entry.isSymbolicLink() || entry.name === '.git') continue;
+      if (isFolder) folders.push(path);
+      const changed = entryAt(path)?.mtimeMs ?? 0;
+      const period =
+        changed >= earliest && changed <= latest && periods.find(({ from, to }) => from <= changed && changed <= to);
+      if (period) traces.push({ path, isFolder, isGenerated: false, summary: `changed during ${period.summary}` });
+    }
+  }
+  return traces;
+}

@@ -1,0 +1,141 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { isWithin, resolvePath } from '../../world/paths';
+import type { ToolCall } from '../effects/effect';
+import { type Fields, isFields, optionalText } from '../guard/agents/payload';
+import { analyseCall } from '../guard/decide';
+import { Account, summarise } from '../guard/session/account';
+import { Setting } from '../guard/session/setting';
+import { Journal } from '../journal/journal';
+import type { Context } from '../query/entity';
+import type { Policy } from '../query/policy';
+import { Failure, messageOf } from '../system/failure';
+import { homeFolder } from '../system/folders';
+import { counted } from '../system/text';
+import type { PastCall } from './history';
+
+const AGENT = 'claude-code';
+/** How Claude Code words the result of a call that it never ran. */
+const NEVER_RAN =
+  /doesn't want to (?:proceed|take this action)|Permission to use .* has been denied|requested permissions to|PreToolUse:\S+ hook/s;
+
+interface Recorded {
+  readonly call: ToolCall;
+  readonly line: Fields;
+}
+
+/** Where Claude Code keeps the transcripts of a workspace. */
+export function transcriptFolder(workspace: string): string {
+  return join(
+    process.env.CLAUDE_CONFIG_DIR || join(homeFolder(), '.claude'),
+    'projects',
+    workspace.replace(/[^a-zA-Z0-9]/g, '-'),
+  );
+}
+
+function filesAt(path: string): string[] {
+  if (!statSync(path).isDirectory()) return [path];
+  const names = readdirSync(path, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.jsonl'));
+  if (names.length === 0) throw new Error('it holds no `.jsonl` file');
+  return names.sort().map((name) => join(path, name));
+}
+
+/** Line by line, since a transcript can be longer than any string. Undefined stands for a line that is no JSON object. */
+function* linesOf(file: string): Generator<Fields | undefined> {
+  const bytes = readFileSync(file);
+  const decoder = new TextDecoder();
+  for (let start = 0, end = 0; start < bytes.length; start = end + 1) {
+    end = bytes.indexOf('\n', start);
+    if (end < 0) end = bytes.length;
+    const text = decoder.decode(bytes.subarray(start, end));
+    if (text.trim() === '') continue;
+    let line: unknown;
+    try {
+      line = JSON.parse(text);
+    } catch {
+      // The caller counts it.
+    }
+    yield isFields(line) ? line : undefined;
+  }
+}
+
+class TranscriptReader {
+  /** By the call's id: a resumed session repeats the lines of the earlier one. */
+  readonly recorded = new Map<unknown, Recorded>();
+  readonly stopped = new Set<unknown>();
+  damaged = 0;
+
+  constructor(private readonly workspace: string) {}
+
+  read(file: string): void {
+    let [sound, damaged] = [0, 0];
+    for (const line of linesOf(file)) {
+      if (!line) damaged++;
+      else if (typeof line.type === 'string') sound++;
+      const content = isFields(line?.message) ? line.message.content : undefined;
+      if (line && Array.isArray(content)) for (const block of content.filter(isFields)) this.take(block, line);
+    }
+    if (sound === 0 && statSync(file).size > 0) throw new Error(`\`${file}\` is not a Claude Code transcript in UTF-8`);
+    this.damaged += damaged;
+  }
+
+  private take(block: Fields, line: Fields): void {
+    const { type, id, name, input } = block;
+    if (type === 'tool_result' && block.is_error && NEVER_RAN.test(JSON.stringify(block.content) ?? ''))
+      this.stopped.add(block.tool_use_id);
+    if (type !== 'tool_use' || typeof name !== 'string' || !isFields(input)) return;
+    this.recorded.set(id ?? block, {
+      call: { tool: name, input, cwd: optionalText(line, 'cwd') ?? this.workspace },
+      line,
+    });
+  }
+}
+
+/** The calls that Claude Code made in the policy's workspace. `paths` are transcripts, or folders of them. */
+export function transcriptCalls(
+  policy: Policy,
+  paths: readonly string[],
+  context: Context,
+): { calls: PastCall[]; notes: string[] } {
+  const { workspace } = policy;
+  const reader = new TranscriptReader(workspace);
+  for (const path of paths) {
+    try {
+      for (const file of filesAt(path)) reader.read(file);
+    } catch (error) {
+      throw new Failure(
+        `cannot read transcripts from \`${path}\`: ${messageOf(error)}`,
+        `Claude Code keeps this workspace's in \`${transcriptFolder(workspace)}\``,
+      );
+    }
+  }
+  const ran = [...reader.recorded].flatMap(([id, each]) => (reader.stopped.has(id) ? [] : each));
+  const isHere = ({ call }: Recorded): boolean => isWithin(resolvePath(call.cwd, workspace).path, workspace);
+  // A session that works here may step outside for a while.
+  const sessionOf = ({ line }: Recorded): string => optionalText(line, 'sessionId') ?? '';
+  const sessions = new Set(ran.filter(isHere).map(sessionOf));
+  const here = ran.filter((each) => sessions.has(sessionOf(each)));
+  const calls = Journal.inMemory().closeAfter((journal) => {
+    const setting = new Setting(policy, journal, context, AGENT, '');
+    return here.map((each): PastCall => {
+      const analysis = analyseCall(policy, each.call);
+      const model = optionalText(each.line.message, 'model');
+      return {
+        analysis,
+        context: { harness: AGENT, ...(model && { inferencer: model }), ...context },
+        contained: false,
+        summary: `${each.call.tool} ${summarise(new Account(setting, analysis, undefined).analysis)}`.trimEnd(),
+        session: sessionOf(each),
+        at: Date.parse(optionalText(each.line, 'timestamp') ?? '') || undefined,
+        leave: 'unenforced',
+      };
+    });
+  });
+  const notes = [
+    ...(here.length < ran.length
+      ? [`left out ${counted(ran.length - here.length, 'call')} made in other folders`]
+      : []),
+    ...(reader.damaged > 0 ? [`left out ${counted(reader.damaged, 'damaged line')} of the transcripts`] : []),
+  ];
+  return { calls, notes };
+}

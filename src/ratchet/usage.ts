@@ -1,0 +1,213 @@
+import { join } from 'node:path';
+import type { Reach } from '../analysis/meaning';
+import type { PathEffect, Step } from '../effects/effect';
+import { judge } from '../guard/decide';
+import type { Decision, Judgement } from '../guard/decision';
+import { filesTouched } from '../guard/reach';
+import { hasUnknown } from '../guard/session/steps';
+import { MASK } from '../journal/redact';
+import { locate } from '../language/diagnostic';
+import { selectorText } from '../language/syntax';
+import type { Answer } from '../query/answer';
+import { type Claim, whereOf } from '../query/claims';
+import type { Entity } from '../query/entity';
+import type { Policy } from '../query/policy';
+import type { Scope } from '../query/scope';
+import { Disk } from '../survey/disk';
+import { entryAt } from '../system/files';
+import { distinctCalls, type PastCall, type Repeated } from './history';
+import { hidesWrites, tracesOf } from './traces';
+
+/** One thing that a grant was needed for. */
+export interface Use {
+  readonly entity: Entity;
+  /** All that lies below it counts as used. */
+  readonly isFolder?: boolean;
+  readonly isGenerated?: boolean;
+  /** What it was used by, and how often. */
+  readonly by: { readonly summary: string; readonly count: number };
+}
+
+/** What the history holds for one grant. */
+export interface Evidence {
+  /** How many calls were made while its context held. */
+  calls: number;
+  /** One of those calls that may have used it unseen. */
+  blindSpot?: PastCall;
+  readonly uses: Use[];
+}
+
+export interface Replayed extends Repeated {
+  readonly decision: Decision;
+}
+
+/** The grants that can be narrowed, as `type property`. Any program may read a variable, so `env` is not among them. */
+export const OBSERVED = [
+  'file visible',
+  'file editable',
+  'outside visible',
+  'outside editable',
+  'network allow',
+  'exec allow',
+  'tool allow',
+];
+
+/** Stands for any entry of a folder. */
+const ANY_NAME = '\u2026';
+
+const keyOfClaim = ({ rule, property, isImplied }: Claim): string =>
+  [rule?.file, rule?.line, rule?.column, rule?.selector, property, isImplied].join();
+
+function keyOfReach({ statement, property, isImplied }: Reach): string {
+  const { file, line, column } = locate(statement.rule.span);
+  return [file, line, column, selectorText(statement.selector), property.name, isImplied].join();
+}
+
+/** The kinds of grant that a call may have used without its effects saying so. */
+function hiddenBy(call: PastCall): string[] {
+  if (call.isPartial) return OBSERVED;
+  if (call.isExample) return [];
+  const commands = call.analysis.steps.filter(({ effects }) => effects.some(({ kind }) => kind === 'exec'));
+  const mayDo = (about: 'read' | 'connect'): boolean =>
+    commands.some((step) => step.opaque || hasUnknown(step, about, 'code', 'operation', 'program'));
+  // Git compares the whole work tree with its index.
+  const usesGit = ({ effects }: Step): boolean =>
+    effects.some((effect) => 'path' in effect && /\/\.git(?:\/|$)/.test(effect.path));
+  const effects = call.analysis.steps.flatMap(({ effects }) => effects);
+  return [
+    commands.length > 0 && 'outside visible',
+    hidesWrites(call) && 'outside editable',
+    (mayDo('read') || commands.some(usesGit)) && 'file visible',
+    (mayDo('connect') ||
+      effects.some((effect) => effect.kind === 'connect' && effect.host.includes('masked.invalid'))) &&
+      'network allow',
+  ].filter((each) => each !== false);
+}
+
+/** Judges the history by the present policy, and credits each grant with what it was needed for. */
+export class Usage {
+  readonly replayed: readonly Replayed[];
+  /** The calls that each rule decided or took part in allowing, by `file:line`. */
+  readonly counts = new Map<string, number>();
+  /** The programs whose arguments the journal did not keep in full. */
+  readonly abridged = new Set<string>();
+  private readonly evidence = new Map<string, Evidence>();
+
+  constructor(policy: Policy, history: readonly PastCall[]) {
+    const calls = history.filter(({ isBlocked }) => !isBlocked);
+    const anyContext = Disk.open(policy);
+    this.replayed = distinctCalls(calls).map((each) => ({ ...each, decision: replay(anyContext, each.call) }));
+    for (const { call, count } of distinctCalls(history.filter(({ isBlocked }) => isBlocked))) {
+      const against = replay(anyContext, call).judgements.filter(({ verdict }) => verdict !== 'allow');
+      this.count(
+        against.map(({ rule }) => rule),
+        count,
+      );
+    }
+    const byScope = new Map<Scope, Replayed[]>();
+    for (const each of this.replayed) {
+      const scope = policy.under(each.decision.context);
+      if (!byScope.get(scope)?.push(each)) byScope.set(scope, [each]);
+    }
+    const traces = calls.some((call) => !call.isExample && hidesWrites(call)) ? tracesOf(policy.workspace, calls) : [];
+    for (const [scope, own] of byScope) {
+      this.survey(scope, own);
+      const disk = anyContext.under((own[0] as Replayed).decision.context);
+      for (const each of own) this.follow(each, disk);
+      if (!own.some(({ call }) => !call.isExample && hidesWrites(call))) continue;
+      for (const { path, summary, ...kind } of traces)
+        this.creditPath(disk, path, ['editable'], { ...kind, by: { summary, count: 0 } });
+    }
+  }
+
+  of(grant: Reach): Evidence {
+    return this.evidenceFor(keyOfReach(grant));
+  }
+
+  private evidenceFor(key: string): Evidence {
+    if (!this.evidence.has(key)) this.evidence.set(key, { calls: 0, uses: [] });
+    return this.evidence.get(key) as Evidence;
+  }
+
+  private survey(scope: Scope, own: readonly Replayed[]): void {
+    const calls = own.reduce((sum, { count }) => sum + count, 0);
+    const blindSpots = new Map(
+      own.toReversed().flatMap(({ call }) => hiddenBy(call).map((kind) => [kind, call] as const)),
+    );
+    for (const kind of OBSERVED) {
+      const [type, property] = kind.split(' ') as [string, string];
+      for (const key of new Set(scope.claims(type, property).map(({ claim }) => keyOfClaim(claim)))) {
+        const evidence = this.evidenceFor(key);
+        evidence.calls += calls;
+        evidence.blindSpot ??= blindSpots.get(kind);
+      }
+    }
+  }
+
+  private follow({ call, count, decision }: Replayed, disk: Disk): void {
+    const by = { summary: call.summary, count };
+    this.count(
+      decision.judgements.flatMap((judgement) => [...this.creditJudgement(judgement, disk, by), judgement.rule]),
+      count,
+    );
+  }
+
+  private count(claims: readonly (Claim | undefined)[], calls: number): void {
+    for (const place of new Set(claims.flatMap((claim) => (claim ? whereOf(claim) : []))))
+      this.counts.set(place, (this.counts.get(place) ?? 0) + calls);
+  }
+
+  private creditJudgement({ effect, subject, property, verdict }: Judgement, disk: Disk, by: Use['by']): Claim[] {
+    if (effect && 'path' in effect) return verdict === 'deny' && !subject ? [] : this.creditEffect(effect, disk, by);
+    if (property !== 'allow' || !subject?.id || subject.type === 'env') return [];
+    if (effect?.kind === 'exec' && (effect.unsure || effect.words.some((word) => word.includes(MASK))))
+      this.abridged.add(effect.name);
+    if (subject.id.includes(MASK) || subject.id.includes('masked.invalid')) return [];
+    return this.credit(disk.scope.ask(subject), ['allow'], { entity: subject, by });
+  }
+
+  private creditEffect(effect: PathEffect, disk: Disk, by: Use['by']): Claim[] {
+    const properties = effect.kind === 'read' ? ['visible'] : ['editable', 'visible'];
+    const { path } = disk.judge(
+      effect.path.replace(new RegExp(`/[^/]*${MASK}.*`, 's'), '') || '/',
+      effect.kind !== 'delete',
+    );
+    const entry = entryAt(path);
+    const isFolder = entry
+      ? entry.isDirectory()
+      : effect.tree !== undefined || (effect.kind === 'write' && effect.folder);
+    // A filter or git may leave out nearly all of a tree, and then only what it really reaches counts.
+    const isSelective = entry?.isDirectory() && (effect.tree?.filter || effect.tree?.git) && effect.kind !== 'read';
+    const claims = new Set(isSelective ? [] : this.creditPath(disk, path, properties, { isFolder, by }));
+    if (!entry?.isDirectory() || !effect.tree) return [...claims];
+    // Grants on what lies deeper are used too. One file stands for all that the same rules match.
+    const seen = new Set<Answer>();
+    for (const { path: file, answer } of filesTouched(disk, effect, (each) => !!isSelective || !seen.has(each))) {
+      if (!isSelective && seen.has(answer)) continue;
+      seen.add(answer);
+      const use = isSelective ? { entity: disk.names.own(file), by } : { entity: disk.names.own(path), isFolder, by };
+      for (const claim of this.credit(answer, properties, use)) claims.add(claim);
+    }
+    return [...claims];
+  }
+
+  private creditPath(disk: Disk, path: string, properties: readonly string[], use: Omit<Use, 'entity'>): Claim[] {
+    const answers = [disk.answerAt(use.isFolder ? join(path, ANY_NAME) : path, false)];
+    if (use.isFolder && properties.includes('editable') && !answers[0]?.allows('editable'))
+      answers.push(disk.answerForNewFolder(path));
+    return answers.flatMap((answer) => this.credit(answer, properties, { ...use, entity: disk.names.own(path) }));
+  }
+
+  private credit(answer: Answer, properties: readonly string[], use: Use): Claim[] {
+    if (answer.value(properties[0] as string) === 'false') return [];
+    const claims = properties.flatMap((property) => answer.standing(property));
+    for (const claim of claims)
+      if (claim.rule && claim.value === 'true') this.evidenceFor(keyOfClaim(claim)).uses.push(use);
+    return claims;
+  }
+}
+
+/** Session rules are left out: they only ever restrict, and a proposal does not touch them. */
+export function replay(disk: Disk, { analysis, context, contained }: PastCall): Decision {
+  return judge(disk.policy, analysis, { context, contained, disk });
+}
