@@ -91,10 +91,10 @@ export class TextFinder {
     ];
     const visited = new Set<string>();
     for (const { text, inside, outside } of pending) {
-      spend(1);
       if (outside.some(acceptsAllRest)) continue;
       if (inside.every(accepts) && !outside.some(accepts)) return text;
       for (const char of this.charactersAfter(inside, outside)) {
+        spend(inside.length + outside.length);
         const next = inside.map((state) => state.after(char));
         if (next.some(({ nodes }) => nodes.length === 0)) continue;
         const others = outside.map((state) => state.after(char));

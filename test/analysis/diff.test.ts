@@ -147,6 +147,12 @@ describe("a user's own property", () => {
   });
 });
 
+test('finds a path that must pass thirty tests at any depth', () => {
+  const chain = Array.from({ length: 30 }, (_, n) => `dir[name="n${n}"]:not(dir[name="n${n + 1}"]) { visible: false }`);
+  const rest = `file { visible: true } ${chain.join(' ')}`;
+  expect(diffOf(`${rest} dir[name="n0"] { visible: false }`, rest)).toMatchObject({ verdict: 'wider', doubts: [] });
+});
+
 test('whatever the budget, running out of it never passes for safe', () => {
   const [before, after] = ['file:glob("**/a/**/b") { visible: true }', 'file:glob("**/a/**/b*") { visible: true }'];
   const verdicts = [0, 5, 20, 100, 10_000].map(

@@ -53,7 +53,7 @@ test('patterns that match at any depth cost steps in proportion to their number'
     },
   );
   expect(found).toBeUndefined();
-  expect(steps).toBeLessThan(200 * 50);
+  expect(steps).toBeLessThan(200 * 200);
 });
 
 test.each([

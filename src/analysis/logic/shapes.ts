@@ -1,4 +1,4 @@
-import { ANYTHING, literal, type Pattern, stepsOf } from '../../patterns/pattern';
+import { ANYTHING, literal, mapSpecialSteps, type Pattern } from '../../patterns/pattern';
 import { WORD_END } from '../../patterns/words';
 import { NONE } from '../../query/entity';
 import type { TypeInfo } from '../../query/header';
@@ -79,12 +79,21 @@ export function likelierForms(text: string): string[] {
   return [ended.replace(/\/(?=[._-][^/]*$)/, '/x'), ended];
 }
 
-/** The pattern with its wildcards filled in a few plain ways. Most searches end with one of these. */
-export function plainTexts(pattern: Pattern): string[] {
-  const steps = stepsOf(pattern);
-  const filled = (first: string, later: string): string =>
-    steps
-      .map(({ chars, negated, repeats }, index) => (repeats ? (index === 0 ? first : later) : negated ? 'x' : chars[0]))
-      .join('');
-  return [...new Set([filled('', ''), filled('', 'x'), filled('/x', ''), filled('x', '')])];
+/**
+ * The pattern with its wildcards filled in a few plain ways, and for a path each of those joined with the `earlier` one.
+ * Most searches end with one of these, even where a product of many patterns would be too large.
+ */
+export function plainTexts(pattern: Pattern, { required }: Shape, earlier?: string): string[] {
+  const outline = mapSpecialSteps(pattern, ({ chars, negated, repeats }) =>
+    repeats ? '\0' : negated ? 'x' : (chars[0] as string),
+  );
+  const filled = (first: string, later: string): string => outline.replace(/^\0/, first).replaceAll('\0', later);
+  const isPath = required === PATH.required;
+  const texts = [...new Set([filled('', ''), filled('', 'x'), filled(isPath ? '/x' : 'x', '')])];
+  if (!isPath) return texts;
+  const paths = texts.filter((text) => /^\/.*[^/]$/s.test(text));
+  const inside = (outer: string, inner: string): string => outer.slice(0, outer.lastIndexOf('/')) + inner;
+  return earlier === undefined
+    ? paths
+    : [...paths, ...paths.slice(0, 1).flatMap((path) => [inside(earlier, path), inside(path, earlier)])];
 }

@@ -3,26 +3,25 @@ import type { Pattern } from '../../patterns/pattern';
 import { accepts, type Spend, TextFinder } from '../../patterns/witness';
 import type { Match } from './propositions';
 import { likelierForms, plainTexts, type Shape } from './shapes';
+import { Sieve } from './sieve';
 
 /** A value, with the matches that were fixed in order to find it. */
 export interface Value {
   /** Undefined where the fact is missing. */
   readonly text: string | undefined;
-  readonly patterns: readonly Pattern[];
   readonly matches: ReadonlySet<Match>;
   readonly wanted: readonly Match[];
   readonly unwanted: readonly Match[];
 }
 
-const MISSING: Value = { text: undefined, patterns: [], matches: new Set(), wanted: [], unwanted: [] };
+const MISSING: Value = { text: undefined, matches: new Set(), wanted: [], unwanted: [] };
 
 /** One fact of the entity in question, or of one that is active. */
 export class Variable {
   value: Value = MISSING;
   private readonly matches = new Map<string, Match>();
   private readonly matchesByPattern = new Map<Pattern, Match[]>();
-  private readonly automata: { readonly start: State; readonly patterns: readonly Pattern[] }[] = [];
-  private unindexed: Pattern[] = [];
+  private readonly sieve = new Sieve();
   private readonly starts = new Map<Match, State>();
   private readonly solved = new Map<string, string | undefined>();
   private readonly finder: TextFinder;
@@ -48,7 +47,7 @@ export class Variable {
       for (const pattern of patterns) {
         if (this.matchesByPattern.get(pattern)?.push(match)) continue;
         this.matchesByPattern.set(pattern, [match]);
-        this.unindexed.push(pattern);
+        this.sieve.add(pattern);
       }
     }
     return match;
@@ -71,8 +70,7 @@ export class Variable {
     if (!this.solved.has(key)) this.solved.set(key, this.solve([...wanted, ...this.required], unwanted, spend));
     const text = this.solved.get(key);
     if (text === undefined) return false;
-    const patterns = this.patternsOf(text);
-    this.value = { text, patterns, matches: this.matchesOf(patterns), wanted, unwanted };
+    this.value = { text, matches: this.matchesOf(text), wanted, unwanted };
     return true;
   }
 
@@ -82,22 +80,22 @@ export class Variable {
     );
     const fits = (text: string): boolean => {
       if (accepts(this.forbidden.after(text))) return false;
-      const matches = this.matchesOf(this.patternsOf(text));
+      const matches = this.matchesOf(text);
       return wanted.every((each) => matches.has(each)) && !unwanted.some((each) => matches.has(each));
     };
     const sample = this.shape.samples.find(fits);
     if (sample !== undefined || options.some((patterns) => patterns.length === 0)) return sample;
-    const first = options.length === this.required.length + 1 ? options[0]?.[0] : undefined;
+    const newest = options.at(-1 - this.required.length)?.[0];
+    const guesses =
+      newest === undefined
+        ? []
+        : plainTexts(newest, this.shape, this.value.wanted.length > 0 ? this.value.text : undefined);
     const found =
-      (first === undefined ? undefined : plainTexts(first).find((text) => this.startsRight(text) && fits(text))) ??
+      guesses.find(fits) ??
       this.finder.find(options, [this.forbidden, ...unwanted.map((each) => this.startOf(each))], spend);
     return found === undefined
       ? undefined
       : (likelierForms(found).find((text) => text === found || fits(text)) ?? found);
-  }
-
-  private startsRight(text: string): boolean {
-    return text.startsWith('/') === (this.shape.required?.startsWith('/') ?? false);
   }
 
   private startOf(match: Match): State {
@@ -105,17 +103,10 @@ export class Variable {
     return this.starts.get(match) as State;
   }
 
-  private patternsOf(text: string): Pattern[] {
-    if (this.unindexed.length > 0) {
-      this.automata.push({ start: new Automaton(this.unindexed).start, patterns: this.unindexed });
-      this.unindexed = [];
-    }
-    return this.automata.flatMap(({ start, patterns }) =>
-      start.after(text).matched.map((at) => patterns[at] as Pattern),
-    );
-  }
-
-  private matchesOf(patterns: readonly Pattern[]): Set<Match> {
-    return new Set(patterns.flatMap((pattern) => this.matchesByPattern.get(pattern) ?? []));
+  private matchesOf(text: string): Set<Match> {
+    const found = new Set<Match>();
+    for (const pattern of this.sieve.matching(text))
+      for (const match of this.matchesByPattern.get(pattern) ?? []) found.add(match);
+    return found;
   }
 }
