@@ -3,6 +3,9 @@ import type { Duplex } from 'node:stream';
 
 export const LOOPBACK_ADDRESSES: readonly string[] = ['127.0.0.1', '::1'];
 
+/** On each listener. A command must not be able to use up the descriptors of the process that guards it. */
+const MAX_CONNECTIONS = 1000;
+
 /** A host without the brackets of an IPv6 address. */
 export function bareHost(host: string): string {
   return host.replace(/^\[(.*)\]$/, '$1');
@@ -73,7 +76,7 @@ export class Connections {
 
   /** Serves a listener's connections. */
   accept(server: Server, serve: (client: Socket) => void): Server {
-    server.on('error', () => {});
+    server.on('error', () => {}).maxConnections = MAX_CONNECTIONS;
     return this.keep(server).on('connection', (client) => {
       client.allowHalfOpen = true;
       serve(this.keep(tolerant(client.setNoDelay())));

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { connect, createServer as createTcpServer } from 'node:net';
 import fc from 'fast-check';
@@ -142,6 +143,12 @@ describe('refusals', () => {
     `http://${'a'.repeat(300)}/`,
   ])('%s is a bad request', async (url) => {
     expect(await (await proxyWith()).get(url)).toMatch(/^HTTP\/1.1 400/);
+  });
+
+  test('connections past the limit are dropped', async () => {
+    const { proxy, get } = await proxyWith();
+    for (let count = 0; count < 1000; count++) await once(connect(proxy.proxyPort, '127.0.0.1'), 'connect');
+    expect(await get('http://api.test/')).toBe('');
   });
 
   test('oversized headers are refused', async () => {

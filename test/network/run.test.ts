@@ -1,9 +1,12 @@
 import { createServer } from 'node:http';
+import { createServer as createSecureServer } from 'node:https';
+import { join } from 'node:path';
 import { sandboxContext } from '../../compilers/sandbox';
 import { judgeOf, networkFor } from '../../src/sandbox/network';
-import { sandboxWith } from '../sandbox/support';
+import { sandboxWith, USERS } from '../sandbox/support';
 import { policyOf } from '../support/policy';
 import { describeWith } from '../support/programs';
+import { workspaceWith } from '../support/workspace';
 import { closeAll, closeLater, eventually, exchange, execute, freePort, started } from './servers';
 
 afterEach(closeAll);
@@ -58,9 +61,37 @@ test.each([
   expect(network?.localPorts).toEqual(localPorts);
 });
 
+describeWith(['bwrap', 'nsenter', 'curl', 'openssl'], 'a site that the proxy itself reaches over TLS', () => {
+  test('must show a certificate that the user trusts', async () => {
+    const make =
+      'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -keyout key -out cert -subj /CN=localhost';
+    const keys = workspaceWith();
+    keys.spawn('openssl', make.split(' '));
+    const port = await started(
+      createSecureServer({ key: keys.read('key'), cert: keys.read('cert') }, (_, response) => response.end('secured')),
+    );
+    const box = sandboxWith(`file { visible: true; } network#localhost:${port} { allow: true; }`, {});
+    // Some clients send an https address to the proxy whole, and ask for no tunnel.
+    const curl = [
+      ...box.launcher,
+      'curl',
+      '-s',
+      '--noproxy',
+      '',
+      '--request-target',
+      `https://localhost:${port}/`,
+      `http://localhost:${port}`,
+    ];
+    const answer = async (env) => (await execute(curl, { cwd: box.root, env: { ...box.env, ...env } })).stdout;
+    expect(await answer({ NODE_EXTRA_CA_CERTS: join(keys.root, 'cert') })).toBe('secured');
+    expect(await answer({})).toMatch(/^umwelt: the request failed: DEPTH_ZERO_SELF_SIGNED_CERT/);
+  });
+});
+
 for (const backend of ['bwrap', 'nsjail']) {
   const body = () => {
-    const sandbox = (rules) => sandboxWith(`file { visible: true; }\n${rules}`, {}, { flags: ['--backend', backend] });
+    const options = { flags: ['--backend', backend], user: USERS.at(-1) };
+    const sandbox = (rules) => sandboxWith(`file { visible: true; }\n${rules}`, {}, options);
 
     test('reaches allowed ports, and names the rule for the rest', async () => {
       const site = () => started(createServer((_, response) => response.end('hello ')));
@@ -69,7 +100,11 @@ for (const backend of ['bwrap', 'nsjail']) {
       const line = `curl -s http://localhost:${open}; curl -s http://localhost:${shut} || echo no
         node -e 'fetch("http://proxied.localhost:${open}").then((r) => r.text()).then(console.log)'
         curl -s --noproxy '' --proxytunnel http://localhost:${shut}`;
-      const { stdout, stderr } = await execute([...box.launcher, 'sh', '-c', line], { cwd: box.root, env: box.env });
+      const { stdout, stderr } = await execute([...box.launcher, 'sh', '-c', line], {
+        cwd: box.root,
+        env: box.env,
+        ...box.ids,
+      });
       expect(stdout).toBe('hello no\nhello \n');
       expect(stderr).toContain(`umwelt: .umwelt/policy.umw:3 denies \`localhost:${shut}\``);
     });

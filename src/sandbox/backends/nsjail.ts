@@ -1,10 +1,12 @@
-import { closeSync, openSync, unlinkSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, readlinkSync, unlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { SHARES_TERMINAL, underInit } from '../../../compilers/bwrap/init';
 import type { Plan } from '../../../compilers/mounts/plan';
 import { configText } from '../../../compilers/nsjail/config';
 import { thisMachine } from '../../../compilers/nsjail/machine';
 import { readOnly, sectionsFor } from '../../../compilers/nsjail/mounts';
+import type { Message } from '../../../compilers/nsjail/textproto';
+import { isTerminal } from '../../system/descriptors';
 import { Failure } from '../../system/failure';
 import { makePrivateFolder, stateFolder } from '../../system/folders';
 import { INPUT_FD, type Job, type Launch, STATUS_FD } from '../backend';
@@ -29,6 +31,15 @@ function namelessFile(text: string): number {
   return descriptor;
 }
 
+/** The sandbox has terminals of its own, so ours needs a name there for programs that ask for one. */
+function consoleMounts(): Message[] {
+  const terminal = [0, 1, 2].find(isTerminal);
+  if (terminal === undefined) return [];
+  return [
+    { src: readlinkSync(`/proc/self/fd/${terminal}`), dst: '/dev/console', is_bind: true, rw: true, mandatory: false },
+  ];
+}
+
 export function nsjailLaunch(plan: Plan, job: Job): Launch {
   const writable = plan.mounts.filter(({ kind }) => kind === 'writable').map(({ path }) => path);
   const program = findNsjail([plan.workspace, ...writable]);
@@ -44,7 +55,10 @@ export function nsjailLaunch(plan: Plan, job: Job): Launch {
     time_limit: 0,
     disable_rl: true,
   };
-  const supplied = job.supplied.map(({ source, target }) => readOnly(source, target));
+  const supplied = [
+    ...job.supplied.map(({ source, target }) => readOnly(source, target)),
+    ...(job.interactive ? consoleMounts() : []),
+  ];
   const config = namelessFile(configText(settings, sectionsFor(plan, thisMachine(), supplied)));
   const command = underInit(job.command, plan.resources, [`echo ${STARTED} >&${STATUS_FD}; exec ${STATUS_FD}>&-`]);
   const launch: Launch = {
