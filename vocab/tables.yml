@@ -64,9 +64,9 @@ file-types:
 
 # Words in the name of a tool that nothing describes. The most destructive one decides.
 verbs:
-  read: >-
-    get list ls read view show find search grep glob describe inspect lookup check count stat status info tree peek
-    preview diff compare cat head tail explain resolve
+  read: get read show find grep describe inspect lookup explain
+  # These may be nouns, so they count only at the start.
+  leading-read: list ls view search glob count stat status info tree peek preview diff compare cat head tail
   connect: fetch download navigate browse visit crawl scrape request http curl ping connect clone pull
   write: >-
     write create add append insert put post set update edit modify change patch replace save store move rename mv copy

@@ -4,6 +4,7 @@ import { entityName } from '../query/entity';
 import { printable } from '../system/text';
 import type { Palette } from './output';
 
+const MAX_ALIKE = 5;
 const COLOURS = { allow: 'green', ask: 'yellow', deny: 'red' } as const;
 
 export function badge(verdict: Verdict, colours: Palette): string {
@@ -24,21 +25,35 @@ function judgementLines(decision: Decision, judgement: Judgement, colours: Palet
   return [ground ? `${head}  ${colours.dim(printable(ground))}` : head];
 }
 
-/** A decision effect by effect, under the command that each belongs to. */
-export function formatDecision(decision: Decision, colours: Palette): string {
-  const lines: string[] = [];
-  let shownStep: number | undefined;
-  for (const judgement of decision.judgements) {
-    const { step } = judgement;
-    if (step !== shownStep && step !== undefined) {
-      lines.push(colours.bold(printable((decision.analysis.steps[step]?.text ?? '').replace(/\s*\n[\s\S]*/, ' …'))));
-    }
-    shownStep = step;
-    lines.push(...judgementLines(decision, judgement, colours));
+/** Of many effects that fare alike by one rule, the first few stand for the rest. */
+function stepLines(decision: Decision, judgements: readonly Judgement[], colours: Palette): string[] {
+  const groups = new Map<string, Judgement[]>();
+  for (const judgement of judgements) {
+    const key = `${judgement.effect?.kind} ${judgement.verdict} ${judgement.rule?.id ?? judgement.reason}`;
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)?.push(judgement);
   }
-  return [...lines, '', `${colours.bold('decision:')} ${colours[COLOURS[decision.verdict]](decision.verdict)}`].join(
-    '\n',
-  );
+  return [...groups.values()].flatMap((group) => {
+    const shown = group.slice(0, MAX_ALIKE).map((judgement) => judgementLines(decision, judgement, colours));
+    const more = group.length > MAX_ALIKE ? [`         ${colours.dim(`and ${group.length - MAX_ALIKE} more`)}`] : [];
+    return [...shown.map(([head]) => head as string), ...more, ...(shown[0]?.slice(1) ?? [])];
+  });
+}
+
+/** A decision effect by effect, under the command that each belongs to. The turns of a loop are shown as one. */
+export function formatDecision(decision: Decision, colours: Palette): string {
+  const runs: { text?: string; judgements: Judgement[] }[] = [];
+  for (const judgement of decision.judgements) {
+    const text = judgement.step === undefined ? undefined : decision.analysis.steps[judgement.step]?.text;
+    if (runs.length === 0 || runs.at(-1)?.text !== text) runs.push({ text, judgements: [] });
+    runs.at(-1)?.judgements.push(judgement);
+  }
+  const lines = runs.flatMap(({ text, judgements }) => [
+    ...(text === undefined ? [] : [colours.bold(printable(text.replace(/\n.*/s, ' …')))]),
+    ...stepLines(decision, judgements, colours),
+  ]);
+  const { verdict } = decision;
+  return [...lines, '', `${colours.bold('decision:')} ${colours[COLOURS[verdict]](verdict)}`].join('\n');
 }
 
 export function decisionAsJson(decision: Decision): object {

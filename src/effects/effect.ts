@@ -167,4 +167,6 @@ export interface Analysis {
   readonly steps: readonly Step[];
   /** Steps that have succeeded if the whole call does, along with all that they need. */
   readonly proves: readonly number[];
+  /** The same call without the world file's descriptions, for policies that must not depend on them. */
+  readonly undescribed?: Analysis;
 }

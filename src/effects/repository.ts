@@ -1,40 +1,47 @@
-import { readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { ancestorsOf, isWithin, resolvePath } from '../../world/paths';
-import { targetAt } from './tree';
+import { spawnSync } from 'node:child_process';
+import { delimiter, isAbsolute } from 'node:path';
+import { type GitLayout, gitLayout } from '../../world/git';
+import { ancestorsOf, resolvePath } from '../../world/paths';
 
-export interface Repository {
+export const SYSTEM_FOLDERS = ['/usr/bin', '/bin', '/usr/sbin', '/sbin', '/usr/local/bin', '/opt/homebrew/bin'];
+
+export interface Repository extends Pick<GitLayout, 'gitDir' | 'commonDir'> {
   readonly root: string;
-  readonly gitFolder: string;
 }
 
+/** The work tree that holds a folder. */
 export function repositoryAt(folder: string): Repository | undefined {
-  const start = resolvePath(folder, '/').path;
-  for (const root of [start, ...ancestorsOf(start)]) {
-    const marker = join(root, '.git');
-    const entry = targetAt(marker);
-    if (entry?.isDirectory()) return { root, gitFolder: marker };
-    const pointer = entry?.isFile() && entry.size < 8192 && /^gitdir: (.*)/.exec(readFileSync(marker, 'utf8'))?.[1];
-    if (pointer) return { root, gitFolder: resolve(root, pointer) };
+  const start = realPath(folder);
+  for (const root of start === undefined ? [] : [start, ...ancestorsOf(start)]) {
+    const layout = gitLayout(root);
+    if (layout) return { root, ...layout };
   }
   return undefined;
 }
 
-/** The output of a git command that changes nothing; undefined if it fails. */
-export function askGit(repository: Repository, args: readonly string[], input?: string): string | undefined {
-  const { spawnSync } = require('node:child_process') as typeof import('node:child_process');
-  const options = ['--no-optional-locks', '-c', 'core.fsmonitor=false', '-c', 'protocol.allow=never'];
-  const result = spawnSync('git', [...options, ...args], {
+function realPath(path: string): string | undefined {
+  try {
+    return resolvePath(path, '/').path;
+  } catch {
+    // A loop of links leads nowhere.
+    return undefined;
+  }
+}
+
+/**
+ * The output of a git command that changes nothing; undefined if it fails. It runs outside any sandbox, so it may start
+ * nothing. `bare` leaves out the user's own settings.
+ */
+export function askGit(repository: Repository, args: readonly string[], { bare = false } = {}): string | undefined {
+  // The system's folders come first, because a project's own may be on the `PATH` too.
+  const folders = [...SYSTEM_FOLDERS, ...(process.env.PATH ?? '').split(delimiter).filter(isAbsolute)];
+  const { HOME, XDG_CONFIG_HOME } = bare ? ({} as NodeJS.ProcessEnv) : process.env;
+  const result = spawnSync('git', ['--no-optional-locks', '-c', 'core.fsmonitor=false', ...args], {
     cwd: repository.root,
-    input,
+    env: { PATH: folders.join(delimiter), HOME, XDG_CONFIG_HOME, GIT_ALLOW_PROTOCOL: '', GIT_NO_LAZY_FETCH: '1' },
     encoding: 'utf8',
     timeout: 3000,
     maxBuffer: 256 * 1024 * 1024,
   });
   return result.status === 0 ? result.stdout : undefined;
-}
-
-/** Comparing files runs the filters that a repository configures. Only the workspace's own is out of the agent's reach. */
-export function isTrusted(repository: Repository, workspace: string): boolean {
-  return isWithin(workspace, repository.root);
 }

@@ -72,7 +72,7 @@ function judgeWhole(disk: Disk, effect: PathEffect): { own: Judgement; below?: F
       subject: entity,
       property,
       path,
-      ...(permits(effect, anything) && { rule: anything.winner(property) }),
+      ...(permits(effect, anything) && { rule: own(anything).rule }),
     },
     below,
   };

@@ -5,6 +5,7 @@ import type { Scope } from '../query/scope';
 import { isStricter, type Judgement, judgementOf, strictest } from './decision';
 
 const COMMAND_TEST = /:command\(\s*(["'])((?:\\.|(?!\1).)*)\1/g;
+const FLAG_TEST = /\[flags\W?=\s*(["']?)([\w-]+)/g;
 /** Each is tried in each unknown place, so only the first few places are. */
 const MAX_PLACES = 8;
 
@@ -32,29 +33,33 @@ function isForbidden({ verdict, rule }: Judgement): boolean {
   return verdict !== 'allow' && (rule?.tier === 'rule' || rule?.tier === 'limit');
 }
 
-/** The plain words of each `:command()` that the policy has for a program. */
-function spelledCommands(policy: Policy, name: string): string[][] {
-  const query = "select distinct target from selectors where instr(target, ':command(') and instr(target, ?)";
-  const targets = policy.statement<{ target: string }>(query).all(name);
-  const commands = targets.flatMap(({ target }) =>
-    [...target.matchAll(COMMAND_TEST)].map((match) => match[2] as string),
-  );
-  return commands.map((command) =>
-    command
-      .split(/\s+/)
-      .map((word) => word.replace(/[*"'\\]/g, ''))
-      .filter(Boolean),
-  );
+/** What the policy's selectors that hold `needle` give to one kind of test. */
+function spelledIn(policy: Policy, needle: string, test: RegExp): string[] {
+  const targets = policy
+    .statement<{ target: string }>('select distinct target from selectors where instr(target, ?)')
+    .all(needle);
+  return targets.flatMap(({ target }) => [...target.matchAll(test)].map((match) => match[2] as string));
+}
+
+function plainWords(command: string): string[] {
+  return command
+    .replace(/[*"'\\]/g, '')
+    .split(/\s+/)
+    .filter(Boolean);
 }
 
 /** Commands that this one could turn out to be, chosen to meet the policy's rules. */
 function* guesses(policy: Policy, effect: ExecEffect): Generator<ExecEffect> {
   const { unsure, words, name } = effect;
   if (!unsure) return;
-  const flags = [...effect.flags, ...unsure.flags];
+  const flags = [
+    ...effect.flags,
+    ...unsure.flags,
+    ...(unsure.open && unsure.flags.length === 0 ? spelledIn(policy, '[flags', FLAG_TEST) : []),
+  ];
   const widest = { ...effect, flags, classes: [...effect.classes, ...unsure.classes] };
   if (unsure.open) yield widest;
-  for (const [, ...spelled] of spelledCommands(policy, name)) {
+  for (const [, ...spelled] of spelledIn(policy, name, COMMAND_TEST).map(plainWords)) {
     for (const at of unsure.at.slice(0, MAX_PLACES)) {
       const runs = spelled.flatMap((word, index) =>
         unsure.open ? [[word], spelled.slice(index)] : word.startsWith('-') ? [] : [[word]],

@@ -34,8 +34,11 @@ export function catalogueOf(policy: Policy): Catalogue {
 }
 
 export function analyseCall(policy: Policy, call: ToolCall): Analysis {
-  const { workspace } = policy;
-  return analyse({ catalogue: catalogueOf(policy), workspace, home: homeFolder(), env: process.env }, call);
+  const place = { workspace: policy.workspace, home: homeFolder(), env: process.env };
+  const analysis = analyse({ ...place, catalogue: catalogueOf(policy) }, call);
+  const isLimited = policy.header.policies.some(({ role }) => role === 'machine');
+  if (!isLimited || !policy.statement('select 1 from catalogue').get()) return analysis;
+  return { ...analysis, undescribed: analyse({ ...place, catalogue: new Catalogue(shippedEntry) }, call) };
 }
 
 function toolEntity({ tool }: Analysis): Entity {
@@ -166,12 +169,24 @@ function asksOf(judgements: readonly Judgement[]): Ask[] {
   });
 }
 
+/** A project cannot describe its way past the machine's limits. */
+function machineLimits(policy: Policy, { undescribed }: Analysis, options: DecideOptions): Judgement[] {
+  const judgements = undescribed ? judge(policy, undescribed, { ...options, callFacts: undefined }).judgements : [];
+  return judgements
+    .filter(({ verdict, rule }) => verdict !== 'allow' && rule?.policy.role === 'machine')
+    .map((it) => ({ ...it, step: undefined }));
+}
+
 /** Judges the tool and each effect. The most restrictive verdict is the call's. */
 export function judge(policy: Policy, analysis: Analysis, options: DecideOptions = {}): Decision {
   const context = contextOf(analysis, options.context);
   const court = new Court(policy, context, options);
   const tool = court.judgeTool(analysis);
-  const judgements = [tool, ...analysis.steps.flatMap((step, index) => court.judgeStep(step, index))];
+  const judgements = [
+    tool,
+    ...analysis.steps.flatMap((step, index) => court.judgeStep(step, index)),
+    ...machineLimits(policy, analysis, options),
+  ];
   const { verdict } = strictest(tool, judgements);
   return { verdict, judgements, analysis, asks: asksOf(judgements), programs: context.exec, policy, context };
 }

@@ -64,24 +64,23 @@ export function strictest<Item extends { readonly verdict: Verdict }>(first: Ite
   return found;
 }
 
-export function judgementOf(subject: Entity, answer: Answer, property: string): Judgement {
-  const verdict = verdictOf(answer.value(property));
-  const rule = answer.winner(property);
-  const guards = verdict === 'deny' && isProtected(answer, property);
-  return { verdict, subject, property, rule: guards || rule, ...(guards && { protected: true }) };
+/** Of the claims that refuse alike, one that no edit of the policy would lift. */
+function outerLimit(answer: Answer, property: string): Claim | undefined {
+  const cap = answer.policy.header.properties[property]?.cappedBy;
+  const claims = [property, ...(cap ? [cap] : [])].flatMap((each) => answer.standing(each));
+  const limits = claims.filter(({ tier, value }) => tier === 'limit' && value === answer.value(property));
+  return (
+    limits.find(({ policy }) => policy.role === 'protection') ?? limits.find(({ policy }) => policy.role === 'machine')
+  );
 }
 
-/** Self-protection's claim, if it is among the reasons for a denial. No edit of the policy would lift that one. */
-function isProtected(answer: Answer, property: string): Claim | false {
-  const properties =
-    answer.type === 'file' || answer.type === 'outside'
-      ? [property, property === 'deletable' ? 'editable' : 'visible']
-      : [];
-  const claims = properties.flatMap((each) => answer.standing(each));
-  return (
-    claims.find((claim) => claim.policy.role === 'protection' && claim.tier === 'limit' && claim.value === 'false') ??
-    false
-  );
+export function judgementOf(subject: Entity, answer: Answer, property: string): Judgement {
+  const verdict = verdictOf(answer.value(property));
+  const winner = (verdict === 'allow' ? undefined : outerLimit(answer, property)) ?? answer.winner(property);
+  // All is deletable that is editable, so that grant gets the credit.
+  const rule = property === 'deletable' && !winner.rule ? answer.winner('editable') : winner;
+  const isProtected = verdict === 'deny' && rule.policy.role === 'protection' && rule.tier === 'limit';
+  return { verdict, subject, property, rule, ...(isProtected && { protected: true }) };
 }
 
 /** The decision with more judgements, such as those of session rules. */

@@ -48,7 +48,7 @@ export function describeEffect(decision: Decision, { effect, path, reason, step 
 
 export function describeRule(claim: Claim, most = MAX_QUOTED): string {
   const { rule, property, value, tier, policy } = claim;
-  if (!rule) return `nothing in ${policy.file} grants \`${property}\` here`;
+  if (!rule) return `nothing in ${policy.file} ${property === 'allow' ? 'allows it' : `makes it ${property}`}`;
   const block = `${shortened(rule.selector, most)} { ${property}: ${value} }`;
   return `${whereOf(claim)}: ${tier === 'default' ? '@default ' : ''}${block}`;
 }
@@ -87,10 +87,11 @@ function adviceFor(decision: Decision, judgement: Judgement): string | undefined
   if (rule?.policy.role === 'approved')
     return 'an edit that widens the policy takes effect once a person runs `umwelt approve`';
   if (effect?.kind === 'unknown') {
+    if (effect.about === 'program') return 'write a plain command, with each program named';
     if (effect.about === 'code') return 'put the code in a script, and run that by its name';
     return effect.about === 'operation' && !decision.analysis.tool.classes.includes('builtin')
       ? undefined
-      : 'spell out the programs, paths and hosts';
+      : 'spell out the options, paths and hosts';
   }
   if (!effect || rule?.rule?.conditions.some(({ type }) => type === 'call')) return undefined;
   if ('path' in effect && effect.tree && path && shownPath(decision, path) !== shownPath(decision, effect.path)) {

@@ -1,10 +1,11 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { compileShipped } from '../../src/effects/catalogue/compile';
 import { printerNames } from '../../src/effects/programs/printers';
 import { roleNames } from '../../src/effects/roles';
 import { decide } from '../../src/guard/decide';
 import { errorsOf, policyOf } from '../support/policy';
+import { writeTree } from '../support/scratch';
 import { PROJECT } from '../support/workspace';
 
 const POLICY =
@@ -51,6 +52,18 @@ test('a world file describes more programs and tools', () => {
 test('a nested policy cannot describe away what its parent would ask about', () => {
   const policy = policyOf(POLICY, { 'world.yml': WORLD, 'parent/outer.umw': POLICY }, { within: ['parent/outer.umw'] });
   expect(verdictIn(policy, 'mcp__notes__save', { notes: [{ file: 'a' }] })).toBe('ask');
+});
+
+test("a description does not hide a call from the machine's limits", () => {
+  const limits = writeTree(process.env.HOME, {
+    '.config/umwelt/limits.umw': '@limit { exec:not(.read-only) { allow: false; } }',
+  });
+  const policy = policyOf(POLICY, { 'world.yml': WORLD });
+  rmSync(join(limits, '.config'), { recursive: true });
+  expect(['grep a b', 'mygrep a b'].map((command) => verdictIn(policy, 'Bash', { command }))).toEqual([
+    'allow',
+    'deny',
+  ]);
 });
 
 test.each([

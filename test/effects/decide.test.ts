@@ -177,6 +177,14 @@ test('a rule against a command holds for its other spellings, and an exception f
   });
 });
 
+test('an unknown word asks only if it could meet a rule', () => {
+  const workspace = sampleWorkspace(
+    `${OPEN} exec#mystery[flags~="wipe"] { allow: false; } tool#Bash { deny-pattern: "npm run deploy"; }`,
+  );
+  const table = { allow: ['other $x', 'mystery "a$x"', 'npm test $x'], ask: ['mystery $x', 'npm run "$x"'] };
+  expectVerdicts(workspace, table, { contained: true });
+});
+
 test('a program under a borrowed name or another name is not taken for what it seems', () => {
   const workspace = sampleWorkspace(`${OPEN} exec#git { allow: false; }`, {
     'src/tool': { link: '/usr/bin/git' },
@@ -348,6 +356,7 @@ describe('tools', () => {
         ['mcp__fs__write_file', { path: 'src/a', content: '.env' }],
         ['mcp__x__get_and_delete', {}],
         ['mcp__x__frobnicate', {}],
+        ['mcp__x__shuffle_list', {}],
         ['mcp__web__get', { url: 'https://api.example.com' }],
         ['mcp__sh__run', { command: 'ls' }],
         ['Mystery', {}],
@@ -375,7 +384,7 @@ describe('a denial', () => {
       [
         'umwelt denies this call:',
         '- write `config/prod.yml` (spelled `src/link-config/prod.yml`)',
-        '  rule: nothing in .umwelt/policy.umw grants `editable` here',
+        '  rule: nothing in .umwelt/policy.umw makes it editable',
         '  why: Work in src, tests and docs; keep secrets out of reach.',
         '  instead: editable, where no rule forbids it: `dir#/.git`, `dir#/docs`, `dir#/src`, `dir#/tests`, `outside#/tmp`',
       ].join('\n'),

@@ -78,7 +78,7 @@ export interface Tables {
   /** The globs of each type of file that search tools know. */
   readonly 'file-types': Readonly<Record<string, string>>;
   /** The operation that a word in a tool's name stands for. */
-  readonly verbs: Readonly<Record<string, Operation>>;
+  readonly verbs: Readonly<Record<string, Operation | 'leading-read'>>;
   /** The role that a word in the name of a tool's argument suggests. */
   readonly arguments: Readonly<Record<string, 'path' | 'source' | 'destination' | 'url' | 'shell' | 'text'>>;
 }

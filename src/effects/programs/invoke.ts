@@ -1,18 +1,18 @@
 import { basename, delimiter, dirname, join } from 'node:path';
-import { isWithin, resolvePath } from '../../../world/paths';
+import { isWithin } from '../../../world/paths';
 import { entryAt } from '../../system/files';
 import { PACKAGE_FOLDER } from '../../system/folders';
 import type { Action } from '../action';
 import type { Behaviour, Program } from '../catalogue/spec';
 import type { Effect, ExecEffect } from '../effect';
 import { isKnown } from '../holes';
+import { SYSTEM_FOLDERS } from '../repository';
 import { behave, play } from '../roles';
 import { Use } from '../use';
 import { bind, type Parsed, parseArguments } from './arguments';
 import { print } from './printers';
 
 const STRANGER: Program = { style: 'exact', opaque: true, operands: { roles: ['mention'], rest: 0 } };
-const SYSTEM_FOLDERS = ['/bin', '/sbin', '/usr/bin', '/usr/sbin', '/usr/local/bin', '/opt/homebrew/bin'];
 const PROJECT_FOLDERS = /\/(?:node_modules\/\.bin|\.?venv\/bin|vendor\/bin)$/;
 const HARMLESS_ROLES = new Set(['text', 'mention']);
 
@@ -20,7 +20,7 @@ const HARMLESS_ROLES = new Set(['text', 'mention']);
 export function isUmwelt(action: Action, word: string): boolean {
   const path = action.pathOf(word);
   if (/(?:^|\/)umwelt(?:\.[cm]?js|\/*)$/.test(word) && !(path && entryAt(join(path, '__main__.py')))) return true;
-  const real = path && (action.scene.files.detour(path, true) ?? resolvePath(path, '/').path);
+  const real = path && action.scene.files.original(path);
   return Boolean(real && isWithin(real, join(PACKAGE_FOLDER, 'dist')));
 }
 

@@ -1,20 +1,27 @@
 import { basename, join } from 'node:path';
-import { isWithin, resolvePath } from '../../../world/paths';
+import { isWithin } from '../../../world/paths';
 import type { Touch } from '../action';
 import type { PathEffect, Tree } from '../effect';
 import { isKnown } from '../holes';
 import { invoke } from '../programs/invoke';
 import { setGitSetting } from '../programs/settings';
-import { askGit, isTrusted, type Repository, repositoryAt } from '../repository';
+import { askGit, type Repository, repositoryAt } from '../repository';
 import { visitRemote } from '../urls';
 import { each, type Role, type Use } from '../use';
 import { hasWildcard } from '../wildcard';
 import { setting } from './files';
 
-export function repositoryOf(use: Use): Repository | undefined {
+function repositoryOf(use: Use): Repository | undefined {
   const cwd = use.pathOf('.');
   // With no repository here, git fails, or an earlier command of the line has made one.
-  return cwd === undefined ? undefined : (repositoryAt(cwd) ?? { root: cwd, gitFolder: join(cwd, '.git') });
+  return cwd === undefined
+    ? undefined
+    : (repositoryAt(cwd) ?? { root: cwd, gitDir: `${cwd}/.git`, commonDir: `${cwd}/.git` });
+}
+
+function ask(use: Use, repository: Repository, args: readonly string[], bare = false): string | undefined {
+  use.scene.budget.spend('questions');
+  return askGit(repository, args, { bare });
 }
 
 /** Touches a file of the git folder. */
@@ -22,9 +29,7 @@ function inGitFolder(kind: PathEffect['kind']): Role {
   return each((use, name) => {
     const repository = repositoryOf(use);
     if (!repository) return void use.unknown(kind, 'the folder that git runs in cannot be known');
-    // A linked worktree shares the settings of the main one.
-    const folder = name === 'config' ? repository.gitFolder.replace(/\/worktrees\/[^/]+$/, '') : repository.gitFolder;
-    use.touch(kind, join(folder, name));
+    use.touch(kind, `${name === 'config' ? repository.commonDir : repository.gitDir}/${name}`);
   });
 }
 
@@ -50,7 +55,7 @@ function touchPathspec(use: Use, kind: PathEffect['kind'], word: string, tree: T
 const show: Role = (use, words) => {
   const root = repositoryOf(use)?.root ?? '/';
   const paths = words.map((word) => use.pathOf(word));
-  const isOutside = paths.some((path) => path !== undefined && !isWithin(resolvePath(path, '/').path, root));
+  const isOutside = paths.some((path) => path !== undefined && !isWithin(use.scene.files.real(path), root));
   const tree: Tree = use.has('no-index', 'untracked') || isOutside ? {} : { git: 'tracked' };
   words.forEach((word, index) => {
     const [, inRevision] = /^(?::\d(?=:)|[^:]*):(?![/(!^])(.+)/s.exec(word.replace(/^([^:{]*)\{[^}]*\}/, '$1')) ?? [];
@@ -76,9 +81,9 @@ const add: Role = (use, words) => {
 function rewrite(use: Use, revisions: readonly string[]): void {
   const repository = repositoryOf(use);
   if (!repository) return;
+  // Comparing files runs the filters that git's settings name, and only the workspace's own are out of the agent's reach.
   const canAsk =
-    revisions.every((it) => isKnown(it) && !it.startsWith('-')) &&
-    isTrusted(repository, use.scene.surroundings.workspace);
+    revisions.every((it) => isKnown(it) && !it.startsWith('-')) && repository.root === use.scene.surroundings.workspace;
   const args = [
     'diff',
     '--name-only',
@@ -90,16 +95,14 @@ function rewrite(use: Use, revisions: readonly string[]): void {
     '--',
   ];
   // An earlier step may have moved the revisions, as in `git fetch && git merge`.
-  const moved = use.scene.steps.some((step) => step !== use.step && step.effects.some(isFetch));
-  const changed = canAsk && !moved ? askGit(repository, args) : undefined;
+  const moved = use.scene.steps.some(
+    (step) => step !== use.step && step.effects.some(({ kind }) => kind === 'connect'),
+  );
+  const changed = canAsk && !moved ? ask(use, repository, args, true) : undefined;
   if (changed === undefined)
     return void use.touch('write', repository.root, { tree: { git: 'tracked' }, possible: true });
   for (const name of changed.split('\0').filter(Boolean))
     use.touch('write', join(repository.root, name), { possible: true });
-}
-
-function isFetch(effect: { kind: string }): boolean {
-  return effect.kind === 'connect';
 }
 
 const restore: Role = each((use, word) => touchPathspec(use, 'write', word, { git: 'unignored' }, { whole: true }));
@@ -123,14 +126,14 @@ const checkout: Role = (use, words) => {
 function remoteUrls(use: Use, name: string | undefined, direction: string): string[] {
   const repository = repositoryOf(use);
   if (!repository) return [];
-  const rows = (askGit(repository, ['remote', '-v']) ?? '')
+  const rows = (ask(use, repository, ['remote', '-v']) ?? '')
     .split('\n')
     .map((row) => /^(\S+)\t(.*?) \((\w+)\)/.exec(row) ?? []);
   const remotes = rows.filter((row) => row[3] === direction);
   let chosen = name;
   if (chosen === undefined && remotes.length > 1 && !use.has('all', 'multiple')) {
     const format = `--format=%(HEAD)%(${direction === 'push' ? 'push' : 'upstream'}:remotename)`;
-    chosen = /^\*(.+)/m.exec(askGit(repository, ['branch', format]) ?? '')?.[1] ?? 'origin';
+    chosen = /^\*(.+)/m.exec(ask(use, repository, ['branch', format]) ?? '')?.[1] ?? 'origin';
   }
   return remotes.filter((row) => chosen === undefined || row[1] === chosen).map((row) => row[2] as string);
 }
@@ -178,7 +181,7 @@ const alias: Role = (use, [name, ...args]) => {
   if (name === undefined) return;
   const repository = repositoryOf(use);
   const value =
-    repository && isKnown(name) ? askGit(repository, ['config', '--get', `alias.${name}`])?.trim() : undefined;
+    repository && isKnown(name) ? ask(use, repository, ['config', '--get', `alias.${name}`])?.trim() : undefined;
   if (value && !/^!|["'\\]/.test(value)) use.output = invoke(use, ['git', ...value.split(/\s+/), ...args]);
   else use.unknown('program', `what ${use.quote(`git ${name}`)} runs cannot be known`);
 };

@@ -61,7 +61,8 @@ export function useInferred(action: Action, name: string, ownName: string, field
   const { catalogue, surroundings } = action.scene;
   const verbs = wordsOf(ownName);
   const suggested = verbs.map((verb) => lookUp(catalogue.table('verbs'), verb));
-  const operation = OPERATIONS.findLast((it) => suggested.includes(it));
+  const operation =
+    OPERATIONS.findLast((it) => suggested.includes(it)) ?? (suggested[0] === 'leading-read' ? 'read' : undefined);
   const use = new Use(action, name);
   for (const field of fields) {
     const kind = kindOf(catalogue.table('arguments'), field.key);
