@@ -62,6 +62,7 @@ export class Fingerprints {
     const shared = new Set(distinctiveValues(common, MAX_VALUES));
     const rows = distinctiveValues(text, MAX_VALUES)
       .filter((value) => !shared.has(value))
+      .flatMap((value) => [...new Set([value, value.normalize()])])
       .map((value) => canonical(Buffer.from(value)))
       .filter((value) => value.length >= ANCHOR_BYTES)
       .map((value) => [this.anchorsOf(value.subarray(-ANCHOR_BYTES)).at(-1), value.length, this.digestOf(value)]);

@@ -109,6 +109,10 @@ describe('labelled text is found again', () => {
     ['a byte order mark', `\ufeff${file}`],
   ])('from a source saved with %s', (_, text) => expect(knowing(text)(KEY)).toBe('plain'));
 
+  test('from a source with decomposed accents', () => {
+    expect(knowing(file.normalize('NFD'))('p@ss w0rd&möre/1')).toBe('plain');
+  });
+
   test('megabytes of one repeated pattern are no trouble', () => {
     for (const unit of ['a', 'a1', '%41', 'a=', 'a@', '1-', ' ', '://a:']) {
       const text = unit.repeat(200_000);
