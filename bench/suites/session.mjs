@@ -56,7 +56,7 @@ function sessionOf(steps) {
     define,
     bundle: true,
     platform: 'node',
-    external: ['better-sqlite3'],
+    external: ['better-sqlite3', 'bundled:*'],
     logLevel: 'error',
   });
   const options = { cwd: root, env: { ...env, NODE_PATH: join(PROJECT, 'node_modules') }, encoding: 'utf8' };

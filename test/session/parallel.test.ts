@@ -29,7 +29,7 @@ beforeAll(() => {
     outfile: WORKER,
     bundle: true,
     platform: 'node',
-    external: ['better-sqlite3'],
+    external: ['better-sqlite3', 'bundled:*'],
     define,
     logLevel: 'error',
   });

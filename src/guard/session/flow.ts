@@ -22,6 +22,8 @@ export interface StepFlow {
   readonly carries: readonly string[];
   /** The labels of its output and of the files that it writes. */
   readonly gives: readonly string[];
+  /** It may write what it carries to files that its effects do not name. */
+  readonly strays: boolean;
   readonly insight?: Insight;
 }
 
@@ -81,15 +83,17 @@ class Tracer {
     ];
     const writers = reads.flatMap((read) => this.writersOf(realPathOf(read) ?? '/', read.tree !== undefined));
     const earlier = [...step.inputs, ...writers, ...(step.repository ? this.writersOf('.git', false) : [])];
-    const inputs = [...new Set(earlier)].filter((input) => this.flows[input]?.gives.length);
+    const inputs = this.telling(earlier.reverse());
     const carries = new Set([
       ...findings.map(({ label }) => label),
       ...inputs.flatMap((input) => this.flows[input]?.gives ?? []),
     ]);
     const fetched = this.answering(step, insight);
     const gives = [...new Set([...carries, ...fetched.map(({ label }) => label)])];
-    this.flows.push({ findings, quoted, inputs, fetched, carries: [...carries], gives, insight });
-    this.noteWrites(step, index, carries.size > 0);
+    const strays = carries.size > 0 && (insight?.writes ?? writesUnseen(step));
+    this.flows.push({ findings, quoted, inputs, fetched, carries: [...carries], gives, strays, insight });
+    if (strays) this.addWriter(this.writersAt, '/', index);
+    this.noteWrites(step, index);
   }
 
   private answering(step: Step, insight: Insight | undefined): Source[] {
@@ -116,8 +120,7 @@ class Tracer {
     return writer !== undefined && !read.tree && provedBy(this.analysis, step.needs).has(writer);
   }
 
-  private noteWrites(step: Step, index: number, carries: boolean): void {
-    if (carries && writesUnseen(step)) this.addWriter(this.writersAt, '/', index);
+  private noteWrites(step: Step, index: number): void {
     for (const effect of effectsOf(step, 'write')) {
       const path = realPathOf(effect);
       if (path === undefined || effect.folder || path === '/dev/null') continue;
@@ -128,12 +131,19 @@ class Tracer {
     }
   }
 
-  /** Only a writer that brings a new label is added, which keeps a long line linear. */
   private addWriter(writers: Map<string, number[]>, path: string, index: number): void {
     const known = writers.get(path) ?? [];
-    const labels = known.flatMap((writer) => this.flows[writer]?.gives ?? []);
-    const isNews = known.length === 0 || this.flows[index]?.gives.some((label) => !labels.includes(label));
-    if (isNews) writers.set(path, [...known, index]);
+    writers.set(path, [index, ...this.telling(known)]);
+  }
+
+  /** Of these steps, each that gives a label that none before it does. Leaving out the rest keeps a long line linear. */
+  private telling(steps: readonly number[]): number[] {
+    const labels = new Set<string>();
+    return steps.filter((index) => {
+      const before = labels.size;
+      for (const label of this.flows[index]?.gives ?? []) labels.add(label);
+      return labels.size > before;
+    });
   }
 }
 

@@ -86,7 +86,8 @@ export function planMarks(
     const carried = own.filter(
       ({ label }) => flow.steps[index]?.carries.includes(label) && setting.watched('carries').includes(label),
     );
-    if (carried.length > 0 && writesUnseen(step)) plan.folders.push({ path: setting.policy.workspace, data: carried });
+    if (carried.length > 0 && flow.steps[index]?.strays)
+      plan.folders.push({ path: setting.policy.workspace, data: carried });
     for (const path of effectsOf(step, 'delete').map(realPathOf)) if (markable(setting, path)) plan.deleted.push(path);
   }
   return plan;

@@ -4,7 +4,7 @@ import type { ConnectEffect, ReadEffect, Step } from '../../effects/effect';
 import { analyseCall } from '../decide';
 import { headOf } from './contents';
 import type { Setting } from './setting';
-import { effectsOf, hasUnknown, programsOf, realPathOf } from './steps';
+import { effectsOf, hasUnknown, onlyReads, programsOf, realPathOf } from './steps';
 
 const MAX_SCRIPT_BYTES = 64 * 1024;
 const MAX_SCRIPTS = 8;
@@ -18,6 +18,7 @@ export interface Insight {
   readonly variables: readonly string[];
   readonly outlet: boolean;
   readonly opaque: boolean;
+  readonly writes: boolean;
 }
 
 /** The real path of the file that a step runs as a program, if any. */
@@ -61,6 +62,7 @@ export function insightInto(setting: Setting, step: Step, isStale: (path: string
       reads: steps.flatMap((inner) => effectsOf(inner, 'read')),
       connects: steps.flatMap((inner) => effectsOf(inner, 'connect')),
       variables: steps.flatMap(({ variables }) => variables),
+      writes: !steps.every(onlyReads),
       outlet: steps.some((inner) => inner.outlet || hasUnknown(inner, 'connect')),
       opaque: steps.some(
         (inner) => inner.opaque || hasUnknown(inner, 'code', 'program') || effectsOf(inner, 'refused').length > 0,

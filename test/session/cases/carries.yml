@@ -277,3 +277,5 @@ cases:
     - meanwhile: { src/app.js: clean }
     - commit: [src/app.js]
     - run: git push origin main
+  a sourced file and a command that sends nothing:
+    - run: source .env && source .env && echo "$PORT" && wc -l src/app.js
