@@ -1,0 +1,121 @@
+// Findings to the text of a policy.
+import { isWithin } from '../../world/paths';
+import { formatSheet } from '../format/format';
+import { quote } from '../language/strings';
+import { homeFolder } from '../system/folders';
+import type { Findings, Setting } from './detect';
+
+/** In the policy itself, not in a preset: an exception can only be written on the restriction. */
+const SECRETS = `// Secrets cannot be read, by a tool or by a command. An exception goes in a \`:not()\`.
+file:is([name=".env"], [name=".envrc"], [name=".netrc"], [name=".pypirc"], [name=".git-credentials"]),
+file[name^=".env."]:not([name$=".example"], [name$=".sample"], [name$=".template"]),
+file:is([name="id_rsa"], [name="id_ecdsa"], [name="id_ed25519"]),
+file:is([name$=".pem"], [name$=".key"], [name$=".p12"]):not(:glob("**/{node_modules,site-packages}/**")),
+dir#/secrets {
+  visible: false;
+  justification: "secrets stay out of the conversation; ask the user for what you need";
+}`;
+
+const READERS = { git: 'exec#git', installers: 'exec.install' };
+
+function selector(type: string, id: string): string {
+  return `${type}#${/^[\w/~.:-]+$/.test(id) ? id : quote(id)}`;
+}
+
+function outside(path: string): string {
+  return selector('outside', isWithin(path, homeFolder()) ? `~${path.slice(homeFolder().length)}` : path);
+}
+
+function rule(selectors: readonly string[], declaration: string): string {
+  const line = `${selectors.join(', ')} { ${declaration}; }`;
+  if (selectors.length === 0) return '';
+  return line.length <= 110 ? line : `${selectors.join(',\n')} { ${declaration}; }`;
+}
+
+function section(comment: string, ...rules: string[]): string {
+  return rules.some(Boolean) ? [`// ${comment}`, ...rules.filter(Boolean)].join('\n') : '';
+}
+
+const inWorkspace = ({ kind, name }: Setting): boolean => kind === 'file' && !/^[~/]/.test(name);
+
+function settingsRules(settings: readonly Setting[]): string[] {
+  const granted = (kind: Setting['kind'], type: string): string[] =>
+    settings
+      .filter((setting) => setting.kind === kind && !inWorkspace(setting))
+      .map(({ name, credentials, readers }) => {
+        const target = type === 'outside' ? outside(name) : selector(type, name);
+        return credentials ? `${READERS[readers]} ${target}` : target;
+      });
+  const hidden = settings
+    .filter((setting) => inWorkspace(setting) && setting.credentials)
+    .map(({ name }) => `exec:not(.install) ${selector('file', `/${name}`)}`);
+  return [
+    rule(granted('file', 'outside'), 'visible: true'),
+    rule(granted('variable', 'env'), 'allow: true'),
+    rule(hidden, 'visible: false'),
+  ];
+}
+
+function examples({ ecosystems }: Findings): string {
+  const ordinary = [['git status', 'git commit -m fix'], ...ecosystems.map((ecosystem) => ecosystem.examples)];
+  const claims = ordinary.map((lines) => `  allow: ${lines.map((line) => `run(${quote(line)})`).join(', ')};`);
+  return `// Checked whenever the policy loads. One false claim, and it does not.
+@examples {
+${claims.join('\n')}
+  ask: edit(".github/workflows/ci.yml"), run("git push --force"), run("git reset --hard");
+  deny: read(".env"), read("~/.ssh/id_ed25519"), edit(".git/hooks/pre-commit"), run("sudo make install");
+}`;
+}
+
+/** `tracked` are hidden files that git tracks, from the workspace. */
+export function policyText(findings: Findings, tracked: readonly string[] = []): string {
+  const { ecosystems, toolchains, caches, settings, registries, remotes, localRemotes, ports, sharesTmp } = findings;
+  const hosts = (ids: readonly string[]): string =>
+    rule(
+      ids.map((id) => selector('network', id)),
+      'allow: true',
+    );
+  const imports = [
+    ['project', 'the built-in tools, any program, and all files of this project'],
+    ['careful', 'publishing, destructive commands and CI configuration ask first'],
+    ...ecosystems.map(({ preset, title }) => [preset, `the caches and variables that ${title} needs`]),
+  ];
+  const parts = [
+    `// What AI agents may do here. Where several rules match, the most restrictive wins.
+// Try \`umwelt why FILE\` and \`umwelt why --command 'LINE'\`.
+@justification "Work on this project, and leave the rest of the machine alone.";`,
+    imports.map(([name, purpose]) => `@import "umwelt:${name}"; // ${purpose}`).join('\n'),
+    SECRETS,
+    section(
+      'Git tracks these hidden files, so its history shows them. Without this rule `.git` would be hidden too.',
+      rule(
+        tracked.map((path) => selector('file', `/${path}`)),
+        'visible-in-git: true',
+      ),
+    ),
+    section('Toolchains on this machine.', rule(toolchains.map(outside), 'visible: true')),
+    section(
+      'Scratch space that lasts between commands.',
+      rule([...(sharesTmp ? ['/tmp'] : []), ...caches].map(outside), 'editable: true'),
+    ),
+    section(
+      settings.some(({ credentials }) => credentials)
+        ? "Your tools' settings. Those with credentials are there only for the commands that need them."
+        : "Your tools' settings. None holds credentials now: put `exec.install` before one that comes to.",
+      ...settingsRules(settings),
+    ),
+    section('Package registries.', hosts(registries)),
+    section(
+      'Git remotes.',
+      hosts(remotes.filter((host) => !registries.includes(host))),
+      rule(localRemotes.map(outside), 'editable: true'),
+      rule(
+        localRemotes.flatMap((folder) => [`${folder}/hooks`, `${folder}/config`].map(outside)),
+        'editable: false',
+      ),
+    ),
+    section('Development servers.', hosts(ports.map((port) => `localhost:${port}`))),
+    examples(findings),
+  ];
+  return formatSheet({ path: '', name: 'policy.umw', text: parts.filter(Boolean).join('\n\n') });
+}
