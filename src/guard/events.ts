@@ -1,10 +1,12 @@
 import type { ToolCall } from '../effects/effect';
+import type { Context } from '../query/entity';
 
 export type AgentName = 'claude-code' | 'codex' | 'gemini' | 'copilot';
 
 /** Who an event comes from. */
 export interface Origin {
-  readonly agent: AgentName;
+  /** The `harness` of the context: an adapter's name, or what a caller of the server says. */
+  readonly agent: string;
   readonly session: string;
   /** Set where a subagent has a session id of its own. It shares the history of this one. */
   readonly parentSession?: string;
@@ -76,7 +78,7 @@ export type AgentEvent = BeforeTool | AfterTool | Prompt | FileLoaded | SessionS
 /** What the sandbox of one shell call is built from, besides the policy. Plain JSON: it crosses to another process. */
 export interface Containment {
   /** The call's active entities: mode, model, tool, the programs of the line, the labels that it carries. */
-  readonly context: unknown;
+  readonly context: Context;
   /** The effects that a person is being asked about. The command runs only if they agree, so its sandbox grants them. */
   readonly approved: readonly Approval[];
   /** Files that hold labelled data though no rule labels them: a call that carried it wrote them. */

@@ -23,6 +23,8 @@ export interface Wiring {
   readonly events: { readonly before: readonly string[]; readonly after: readonly string[] };
   /** One item of an event's list. */
   entry(command: string, seconds: number): object;
+  /** Whether the client reads the file if it has comments. */
+  readonly allowsComments?: boolean;
   /** What the file needs besides `hooks`. */
   readonly preamble?: object;
   /** Where the sandbox's launcher must be, from the workspace, if the client will not run it from the state folder. */

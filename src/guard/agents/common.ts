@@ -56,11 +56,15 @@ export function sampleCall(event: string, tool: string): (command: string, cwd: 
   });
 }
 
-/** The value at a dotted key in a client's JSON settings; undefined if the file is absent or broken. */
+/** The value at a dotted key. */
+export function valueAt(settings: unknown, key: string): unknown {
+  return key.split('.').reduce((value, name) => (isFields(value) ? value[name] : undefined), settings);
+}
+
+/** One of a client's JSON settings; undefined if the file is absent or broken. */
 export function settingIn(path: string, key: string): unknown {
   try {
-    const settings: unknown = JSON.parse(readText(path));
-    return key.split('.').reduce((value, name) => (isFields(value) ? value[name] : undefined), settings);
+    return valueAt(JSON.parse(readText(path)), key);
   } catch {
     return undefined;
   }

@@ -51,6 +51,8 @@ const TOOLS: Record<string, Translation> = {
   // Hooks that it borrows from Claude Code get that client's tool names, but Copilot's fields.
   ...{ Read: READ, Write: WRITE, Edit: EDIT, Grep: GREP, Glob: GLOB, Agent: AGENT, Task: AGENT },
 };
+/** A field of each event that does not concern the guard. */
+const OTHER_EVENTS = ['agentName', 'reason', 'stopReason', 'trigger', 'error'];
 const BOOKKEEPING = /^(sql|report_intent|update_todo|task_complete)$/;
 
 /** MCP tools arrive as `server-tool`, and both halves may hold dashes. */
@@ -82,7 +84,10 @@ function callOf({ cwd }: Origin, payload: Fields, workspace: string): ToolCall {
   const name = text(payload, 'toolName');
   const input = argumentsOf(payload);
   if (name.includes('-')) return { tool: mcpName(name, workspace), input, cwd };
-  return BOOKKEEPING.test(name) ? { tool: 'TodoWrite', input, cwd } : { ...translate(TOOLS, name, input), cwd };
+  if (BOOKKEEPING.test(name)) return { tool: 'TodoWrite', input, cwd };
+  // Some versions search `path`. Others ignore it, and search the whole folder.
+  const isUnclear = /^(grep|rg|glob)$/i.test(name) && input.path !== undefined && input.paths === undefined;
+  return { ...translate(TOOLS, name, isUnclear ? { ...input, paths: ['.', input.path].flat() } : input), cwd };
 }
 
 function beforeTool(origin: Origin, call: ToolCall, sandboxed: boolean): Exchange {
@@ -127,13 +132,19 @@ function read(payload: Fields, workspace: string): Exchange | undefined {
     return isOver ? afterTool(origin, call, payload) : beforeTool(origin, call, payload.toolName === 'bash');
   }
   if ('source' in payload) return sessionStart(origin, payload);
-  return 'prompt' in payload ? prompt(origin, payload) : undefined;
+  if ('prompt' in payload) return prompt(origin, payload);
+  if (OTHER_EVENTS.some((key) => key in payload)) return undefined;
+  throw malformed('has no text in `toolName`');
 }
 
 /** A hook that is registered under Claude Code's event names gets that client's envelope. */
 function readBorrowed(payload: Fields, workspace: string): Exchange | undefined {
   const { session_id, tool_name, tool_input, tool_result } = payload;
-  const tool = 'tool_name' in payload && { toolName: tool_name, toolArgs: tool_input, toolResult: tool_result };
+  const tool = (tool_name ?? tool_input) !== undefined && {
+    toolName: tool_name,
+    toolArgs: tool_input,
+    toolResult: tool_result,
+  };
   const exchange = read({ ...payload, sessionId: session_id, ...tool }, workspace);
   if (exchange?.event.kind !== 'before-tool') return exchange;
   return {

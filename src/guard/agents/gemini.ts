@@ -37,8 +37,10 @@ function callOf({ cwd }: Origin, payload: Fields): ToolCall {
     return { tool: `mcp__${text(mcp, 'server_name')}__${text(mcp, 'tool_name')}`, input, cwd };
   }
   if (BOOKKEEPING.test(name)) return { tool: 'TodoWrite', input, cwd };
+  // The client ignores these, so they must not narrow the search that we judge.
+  const { path: _path, glob: _glob, type: _type, ...own } = input;
   const folder = name === 'run_shell_command' ? optionalText(input, 'dir_path') : undefined;
-  return { ...translate(TOOLS, name, input), cwd: resolve(cwd, folder ?? '.') };
+  return { ...translate(TOOLS, name, Object.hasOwn(TOOLS, name) ? own : input), cwd: resolve(cwd, folder ?? '.') };
 }
 
 function beforeTool(origin: Origin, payload: Fields): Exchange {
@@ -86,6 +88,7 @@ export const gemini: Adapter = {
   keepsDirectory: false,
   wiring: {
     file: '.gemini/settings.json',
+    allowsComments: true,
     events: { before: ['BeforeTool', 'BeforeAgent', 'SessionStart'], after: ['AfterTool'] },
     entry: (command, seconds) => ({ hooks: [{ name: 'umwelt', type: 'command', command, timeout: seconds * 1000 }] }),
     offSwitch: {

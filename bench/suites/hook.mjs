@@ -1,0 +1,100 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { BARE_NODE, bigTree, peer, race, report, scratch, UMWELT, writeFiles } from '../support.mjs';
+
+const FILES = { 'src/app.js': 'app\n', '.env': 'KEY=1\n' };
+const CALLS = {
+  'a shell line': ['Bash', { command: 'git status --short && grep -n app src/app.js | head -5' }],
+  'a denied shell line': ['Bash', { command: 'git reset --hard HEAD~1' }],
+  'an edit': ['Edit', { file_path: 'src/app.js', old_string: 'app', new_string: 'new' }],
+};
+const BASE = `tool.builtin, exec { allow: true; }
+file { visible: true; editable: true; }
+exec:command("git reset *")[flags~="hard"] { allow: false; }
+file[name=".env"] { visible: false; }
+file[name$=".pem"] { visible: false; }
+`;
+
+function policyOf(count) {
+  const kinds = [
+    (n) => `dir#/vendor/lib${n} { editable: false; }`,
+    (n) => `network#host${n}.example.test { allow: true; }`,
+    (n) => `exec:command("tool${n} deploy *") { allow: ask; }`,
+    (n) => `file[name="secret${n}.txt"] { visible: false; }`,
+  ];
+  return BASE + Array.from({ length: count - 5 }, (_, n) => kinds[n % 4](n)).join('\n');
+}
+
+const eventOf = ({ root }, [tool_name, tool_input]) =>
+  JSON.stringify({ session_id: 'bench', cwd: root, hook_event_name: 'PreToolUse', tool_name, tool_input });
+
+function binOf(name) {
+  const { bin } = JSON.parse(readFileSync(join(peer(name), 'package.json'), 'utf8'));
+  return [process.execPath, join(peer(name), Object.values(bin)[0])];
+}
+
+const run = ({ root, env }, [program, ...args], input) =>
+  spawnSync(program, args, { cwd: root, env, input, encoding: 'utf8' });
+const hookOf = ({ root }) => [process.execPath, UMWELT, 'hook', '--agent', 'claude-code', '--workspace', root];
+
+/** A hook that fails is quick too, and must not be timed. */
+function answerOf(workspace, argv, input) {
+  const output = JSON.parse(run(workspace, argv, input).stdout).hookSpecificOutput;
+  if (output.permissionDecisionReason?.includes('cannot judge')) throw new Error(output.permissionDecisionReason);
+  return output;
+}
+
+async function hooks(rules) {
+  const workspace = scratch({ ...FILES, '.umwelt/policy.umw': policyOf(rules) });
+  run(workspace, ['git', 'init', '-q']);
+  run(workspace, [process.execPath, UMWELT, 'install', '--agent', 'claude-code', '--resident']);
+  const settings = JSON.parse(readFileSync(join(workspace.root, '.claude/settings.local.json'), 'utf8'));
+  const resident = ['sh', '-c', settings.hooks.PreToolUse[0].hooks[0].command];
+  const server = spawn(process.execPath, [UMWELT, 'serve'], { cwd: workspace.root, env: workspace.env });
+  await once(server.stdout, 'data');
+  try {
+    for (const [name, call] of Object.entries(CALLS)) {
+      const input = eventOf(workspace, call);
+      for (const argv of [hookOf(workspace), resident]) answerOf(workspace, argv, input);
+      const times = race(workspace, {
+        node: BARE_NODE,
+        hook: { argv: hookOf(workspace), input },
+        resident: { argv: resident, input },
+        peer: { argv: [...binOf('cc-safety-net'), 'hook', '--coding-cli'], input },
+      });
+      const work = `${name}, ${rules.toLocaleString('en')} rules`;
+      report(`hook: ${work}`, times.hook, '`node -e 0`', times.node, { atMost: 1.7 });
+      report(`hook: ${work}`, times.hook, 'cc-safety-net', times.peer, { atLeast: 1.5 });
+      report(`resident hook: ${work}`, times.resident, 'cc-safety-net', times.peer, { atLeast: 5 });
+    }
+  } finally {
+    server.kill();
+  }
+}
+
+function containedCall(name, workspace, rounds) {
+  const filesystem = { allowWrite: ['.'], denyWrite: [], denyRead: ['**/.env', '**/*.pem'] };
+  writeFiles(workspace.root, { '.umwelt/policy.umw': BASE });
+  writeFiles(workspace.home, {
+    'srt.json': JSON.stringify({ filesystem, network: { allowedDomains: [], deniedDomains: [] } }),
+  });
+  const input = eventOf(workspace, ['Bash', { command: 'true' }]);
+  // A ticket is good for one run, so each round gets a new one.
+  const sandbox = ['bash', '-c', ''];
+  const before = () => sandbox.splice(2, 1, answerOf(workspace, hookOf(workspace), input).updatedInput.command);
+  const srt = [...binOf('@anthropic-ai/sandbox-runtime'), '--settings', join(workspace.home, 'srt.json'), 'true'];
+  const times = race(
+    workspace,
+    { hook: { argv: hookOf(workspace), input }, sandbox: { argv: sandbox, before }, srt },
+    rounds,
+  );
+  report(`hook and sandbox for \`true\`, ${name}`, times.hook + times.sandbox, '`srt true`', times.srt, { atLeast: 2 });
+}
+
+export default async function hook() {
+  for (const rules of [10, 10_000]) await hooks(rules);
+  containedCall('a small repository', scratch(FILES), 9);
+  containedCall('100,000 files', bigTree(), 5);
+}

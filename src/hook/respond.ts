@@ -1,0 +1,118 @@
+// One payload to one answer, for the hook process and the resident server alike.
+import type { Exchange, Reply } from '../guard/agents/adapter';
+import type { Fields } from '../guard/agents/payload';
+import type { AfterTool, AgentEvent, BeforeTool, Containment, Verdict } from '../guard/events';
+import { type HandleOptions, handle } from '../guard/handle';
+import type { Policy } from '../query/policy';
+import { codeOf, Failure } from '../system/failure';
+import { canSandbox } from './availability';
+import { Overdue, withinDeadline } from './deadline';
+import { refusal } from './failures';
+import { launcherFor } from './launcher';
+import type { HookOptions } from './options';
+import { mayChangeDirectory, rewrite, unwrap } from './rewrite';
+import { Tickets } from './tickets';
+
+/** Gives the policy in force, compiled anew if `fresh`. */
+export type PolicySupplier = (fresh: boolean) => Policy;
+
+/** The call as the agent made it, with the status that its sandbox saw. */
+function asWritten(event: AfterTool, workspace: string): AfterTool {
+  const { command } = event.call.input;
+  const wrapped = typeof command === 'string' ? unwrap(command) : undefined;
+  const outcome = wrapped && Tickets.of(workspace).collect(wrapped.ticket);
+  if (!outcome) return event;
+  const call = { ...event.call, input: { ...event.call.input, command: wrapped.line } };
+  return { ...event, call, exitStatus: outcome.status, failed: event.failed || Boolean(outcome.status) };
+}
+
+function sandboxedLine(event: BeforeTool, containment: Containment, workspace: string, options: HookOptions): string {
+  const { commands, context, ...rest } = containment;
+  const line = event.call.input.command as string;
+  const tickets = Tickets.of(workspace);
+  const ticket = tickets.issue({
+    source: { ...options.source, workspace },
+    // `run` works the programs out again, so that their arguments are never stored.
+    containment: { ...rest, context: { ...context, exec: undefined } },
+  });
+  const follows = options.adapter.keepsDirectory && mayChangeDirectory(line);
+  const directoryScript = follows ? tickets.directoryScript(ticket) : undefined;
+  const command = rewrite({
+    launcher: launcherFor(options.adapter, workspace),
+    ticket,
+    line,
+    commands,
+    directoryScript,
+  });
+  if (command === undefined) throw new Failure('the line runs too many commands', 'put them in a script');
+  return command;
+}
+
+function capturing(policy: Policy): HandleOptions['runContained'] {
+  return (...args) => (require('./contained') as typeof import('./contained')).runCapturing(policy, ...args);
+}
+
+/** The guard's verdict. Where `sandbox` is false, or none can start, shell calls are judged by their text alone. */
+export function judge(
+  event: AgentEvent,
+  supply: PolicySupplier,
+  { sandbox, observe }: Pick<HookOptions, 'sandbox' | 'observe'>,
+): Verdict | Promise<Verdict> {
+  const attempt = (policy: Policy): Verdict | Promise<Verdict> => {
+    const mayContain = event.kind === 'after-tool' || (event.kind === 'before-tool' && event.sandboxed);
+    const contains = mayContain && sandbox && !observe && canSandbox(policy.workspace);
+    const runContained = contains ? capturing(policy) : undefined;
+    return handle(event.kind === 'before-tool' ? { ...event, sandboxed: contains } : event, {
+      policy,
+      observe,
+      runContained,
+    });
+  };
+  return withinDeadline(() => {
+    try {
+      return attempt(supply(false));
+    } catch (error) {
+      if (!codeOf(error)?.startsWith('SQLITE_CORRUPT')) throw error;
+      return attempt(supply(true));
+    }
+  });
+}
+
+async function replyTo(
+  { event }: Exchange,
+  supply: PolicySupplier,
+  workspace: string,
+  options: HookOptions,
+): Promise<Reply> {
+  if (event.kind === 'session-start') Tickets.of(workspace).sweep();
+  const verdict = await judge(event.kind === 'after-tool' ? asWritten(event, workspace) : event, supply, options);
+  if (event.kind !== 'before-tool' || verdict.decision === 'deny' || !verdict.containment) return verdict;
+  return { ...verdict, command: sandboxedLine(event, verdict.containment, workspace, options) };
+}
+
+export interface Response {
+  /** For the client, as JSON. */
+  readonly answer: object;
+  /** Work was cut short, so this process must answer nothing more. */
+  readonly isOverdue?: boolean;
+}
+
+/** Throws only if the payload is malformed. Any other fault is answered with a denial. */
+export async function respond(
+  payload: Fields,
+  supply: PolicySupplier,
+  workspace: string,
+  options: HookOptions,
+): Promise<Response> {
+  const exchange = options.adapter.read(payload, workspace);
+  if (!exchange) return { answer: {} };
+  try {
+    return { answer: exchange.answer(await replyTo(exchange, supply, workspace, options)) };
+  } catch (error) {
+    const { event } = exchange;
+    // A person must be able to change their settings while the policy is broken.
+    if (event.kind === 'config-change' && !event.disablesGuard) return { answer: {} };
+    const answer = exchange.answer({ decision: 'deny', broken: true, message: refusal(error, event.kind) });
+    return { answer, isOverdue: error instanceof Overdue };
+  }
+}

@@ -1,0 +1,51 @@
+// A shell line to the line that runs it in a sandbox, and back:
+//
+//   false && git push; LAUNCHER run --ticket ID -- 'git push | tail' && . SCRIPT
+//
+// A client applies the user's own deny and ask rules to the rewritten line, and none looks inside an argument. So each
+// program appears once more after `false &&`, where those rules see it and no shell runs it. It is rebuilt from quoted
+// words, never copied from the line.
+import { shellWord } from '../system/text';
+
+const MAX_WORDS = 64;
+const MAX_WORD_LENGTH = 200;
+/** Half of what Linux allows in one argument. */
+const MAX_ECHO_LENGTH = 60_000;
+const RESERVED =
+  /^(if|then|elif|else|fi|case|esac|for|foreach|select|while|until|do|done|end|in|function|time|coproc|repeat|nocorrect)$/;
+
+export interface Rewrite {
+  readonly launcher: string;
+  readonly ticket: string;
+  readonly line: string;
+  /** The `argv` of each program in the line. */
+  readonly commands: readonly (readonly string[])[];
+  /** Sourced afterwards, to follow the line's `cd`. */
+  readonly directoryScript?: string;
+}
+
+function echoOf(argv: readonly string[]): string {
+  const words = argv.slice(0, MAX_WORDS).map((word) => word.slice(0, MAX_WORD_LENGTH).replace(/[\x00-\x1f].*/s, ''));
+  return words.map((word, index) => (index === 0 && RESERVED.test(word) ? `'${word}'` : shellWord(word))).join(' ');
+}
+
+/** Undefined if the line has too many programs to show them all to the client. */
+export function rewrite({ launcher, ticket, line, commands, directoryScript }: Rewrite): string | undefined {
+  const echo = ['false', ...new Set(commands.map(echoOf).filter(Boolean))].join(' && ');
+  if (echo.length > MAX_ECHO_LENGTH) return undefined;
+  const run = `${shellWord(launcher)} run --ticket ${ticket} -- ${shellWord(line)}`;
+  return `${echo === 'false' ? '' : `${echo}; `}${run}${directoryScript ? ` && . ${shellWord(directoryScript)}` : ''}`;
+}
+
+/** The ticket and the line in a command that has the shape of a rewrite. */
+export function unwrap(command: string): { readonly ticket: string; readonly line: string } | undefined {
+  const words: string[] = command.match(/(?:'[^']*'|\\'|[^\s'\\]+)+/g) ?? [];
+  const [verb, option, ticket = '', dashes, word = ''] = words.at(-2) === '.' ? words.slice(-8) : words.slice(-5);
+  if (verb !== 'run' || option !== '--ticket' || dashes !== '--' || !/^\w{1,20}$/.test(ticket)) return undefined;
+  return { ticket, line: word.replace(/'([^']*)'|\\(')/g, '$1$2') };
+}
+
+/** Errs towards yes, which costs only a longer line. */
+export function mayChangeDirectory(line: string): boolean {
+  return /\b(cd|pushd|popd)\b/.test(line);
+}
