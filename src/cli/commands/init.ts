@@ -11,7 +11,7 @@ function run(options: { readonly workspace?: string; readonly print?: boolean })
   const { text, findings, tracked } = draftPolicy(workspace);
   if (options.print) emit(text);
   else {
-    const kinds = new Intl.ListFormat('en').format(findings.ecosystems.map(({ title }) => title));
+    const kinds = findings.ecosystems.map(({ title }) => title).join(', ');
     print(`wrote \`${savePolicy(workspace, text)}\`${kinds && ` for ${kinds}`}`);
     print('read it, then run `umwelt install --agent claude-code` (or codex, gemini, copilot)');
   }

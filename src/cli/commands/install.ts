@@ -2,12 +2,13 @@ import type { Command } from 'commander';
 import { adapterFor } from '../../guard/agents/index';
 import { sourceOf } from '../../hook/options';
 import { install } from '../../install/install';
-import { saveApproved } from '../../load/approved';
-import { compilePolicy } from '../../load/compile';
-import { planOf } from '../../load/load';
+import { pendingApproval } from '../../load/approval';
+import { seriousFindings } from '../../load/findings';
+import { loadPolicy } from '../../load/load';
 import { sandboxProblem } from '../../sandbox/probe';
+import { formatDifference } from '../difference';
 import { addCommand, contextOf, type PolicyOptions } from '../options';
-import { note, print, printJson } from '../output';
+import { formatDiagnostics, note, palette, print, printError, printJson } from '../output';
 import { withHookOptions } from './hook';
 
 interface Options extends PolicyOptions {
@@ -19,12 +20,19 @@ interface Options extends PolicyOptions {
 
 function run(options: Options): void {
   const adapter = adapterFor(options.agent);
-  const { policy, snapshot } = compilePolicy(planOf(options));
-  contextOf(options, policy);
+  const approval = pendingApproval(options);
+  const policy = loadPolicy(options);
+  const warnings = seriousFindings(policy, contextOf(options, policy));
   const { workspace } = policy;
   const { sandbox, observe = false, resident = false } = options;
   const changed = install({ adapter, source: { ...sourceOf(options), workspace }, sandbox, observe, resident });
-  saveApproved(workspace, snapshot);
+  approval.record();
+
+  if (warnings.length > 0) printError(formatDiagnostics(warnings, palette('stderr')));
+  if (!approval.lack && ['wider', 'unknown'].includes(approval.difference.verdict)) {
+    printError(formatDifference(approval.difference, palette('stderr')));
+    note('these changes to the policy are now approved');
+  }
 
   const { file, advice } = adapter.wiring;
   if (options.format === 'json') printJson({ agent: adapter.name, file, changed });
