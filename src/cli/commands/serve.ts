@@ -21,7 +21,10 @@ async function run(options: PolicyOptions & { readonly idle: string }): Promise<
   }
   const { workspace } = locate(options);
   const socket = join(workspaceState(workspace), SOCKET);
-  const announce = (): boolean => (options.format === 'json' ? printJson({ socket }) : print(printable(socket)));
+  const announce = (): void => {
+    if (options.format === 'json') printJson({ socket });
+    else print(printable(socket));
+  };
   const { serve } = require('../../hook/server') as typeof import('../../hook/server');
   if (await serve({ source: { ...sourceOf(options), workspace }, idleSeconds, onListening: announce })) return;
   announce();
