@@ -2,7 +2,7 @@ import type { Disk } from '../../src/survey/disk';
 import type { Folder, Region } from '../../src/survey/survey';
 import { isMangled } from '../../world/listing';
 import { ACCESS, type Access, decidingClaim } from './access';
-import { admittedNewcomer, everyEntry, grantsAnything, isMeantAsFolder, isUnsure, obstacleIn } from './obstacles';
+import { admittedNewcomer, everyEntry, grantsBelow, isMeantAsFolder, isUnsure, obstacleIn } from './obstacles';
 
 /**
  * How much of a folder an overlay stands for. `whole`: all of it. `entries`: its own files, while its subfolders get
@@ -50,7 +50,7 @@ export class Stager {
       for (const child of needsEach ? everyEntry(this.disk, folder) : folder.children) {
         if (child.kind === 'missing') {
           if (extent === 'hiding') mounted.push(child);
-        } else if (child.value === ACCESS.hidden && (child.kind !== 'folder' || this.showsNothing(child))) {
+        } else if (child.value === ACCESS.hidden && (child.kind !== 'folder' || this.isClosed(child))) {
           hidden.push(child);
         } else if (this.needsMount(child, extent)) mounted.push(child);
         else if (child.kind === 'folder') visit(child);
@@ -65,10 +65,10 @@ export class Stager {
     };
   }
 
-  private showsNothing(folder: Folder<Access>): boolean {
-    return (
-      folder.isUniform && !folder.children.some((child) => child.kind === 'missing' && grantsAnything(this.disk, child))
-    );
+  /** Whether a hidden folder can go whole, since nothing in it can be seen or made. */
+  private isClosed(folder: Folder<Access>): boolean {
+    const isGit = folder.path === this.disk.names.git?.commonDir;
+    return folder.isUniform && (isGit || !grantsBelow(this.disk, { ...folder, isNamed: true }));
   }
 
   /** In a folder that is not editable, such a file could not be made, replaced or removed. */

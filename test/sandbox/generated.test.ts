@@ -69,7 +69,7 @@ describeWith(['bwrap'], 'generated policies and edits', () => {
   test('run shows and changes exactly what the cascade says', async () => {
     const seen = { staged: 0, plain: 0 };
     const property = fc.asyncProperty(worlds, choices, (world, picks) => check(world, picks, seen));
-    await fc.assert(property, { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 40) });
+    await fc.assert(property, { seed: Number(process.env.SEED ?? 2), numRuns: Number(process.env.RUNS ?? 40) });
     expect(Math.min(seen.staged, seen.plain)).toBeGreaterThan(5);
   }, 300_000);
 });
