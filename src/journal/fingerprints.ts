@@ -26,8 +26,14 @@ interface Fingerprint extends Labelled {
 
 /** Drops what quoting, wrapping and form encoding add or change: white space, quotes, `\`, `+` and letter case. */
 function canonical(bytes: Buffer): Buffer {
-  const text = bytes.toString('latin1').replace(/[\0\t\n\r "'\\+]+/g, '');
-  return Buffer.from(text.toLowerCase(), 'latin1');
+  const kept = Buffer.allocUnsafe(bytes.length);
+  let length = 0;
+  for (let index = 0; index < bytes.length; index++) {
+    const byte = bytes[index] as number;
+    if (byte <= 0x20 || byte === 0x22 || byte === 0x27 || byte === 0x2b || byte === 0x5c) continue;
+    kept[length++] = byte >= 0x41 && byte <= 0x5a ? byte | 0x20 : byte;
+  }
+  return kept.subarray(0, length);
 }
 
 /** The anchor of a value that would end at each byte. */
