@@ -1,7 +1,11 @@
+import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { entryAt } from '../src/system/files';
+import { trustedPath } from '../src/system/programs';
 import { isWithin, resolvePath } from './paths';
+
+const GIT_TIMEOUT_MS = 5000;
 
 export interface GitLayout {
   /** Holds this work tree's index and `HEAD`. */
@@ -39,28 +43,26 @@ export function gitLayout(workspace: string): GitLayout | undefined {
   };
 }
 
+/**
+ * The output of a git command that changes nothing; undefined if it fails. It runs outside any sandbox, so it may start
+ * nothing. `bare` leaves out the user's own settings.
+ */
+export function askGit(cwd: string, args: readonly string[], { bare = false } = {}): string | undefined {
+  const { HOME, XDG_CONFIG_HOME } = bare ? ({} as NodeJS.ProcessEnv) : process.env;
+  const { status, stdout } = spawnSync('git', ['--no-optional-locks', '-c', 'core.fsmonitor=false', ...args], {
+    cwd,
+    env: { PATH: trustedPath(), HOME, XDG_CONFIG_HOME, GIT_ALLOW_PROTOCOL: '', GIT_NO_LAZY_FETCH: '1' },
+    encoding: 'utf8',
+    timeout: GIT_TIMEOUT_MS,
+    maxBuffer: 2 ** 28,
+  });
+  return status === 0 ? stdout : undefined;
+}
+
 /** The paths in git's index, from the workspace root; undefined if git cannot say. */
 export function trackedFiles(workspace: string, { gitDir }: GitLayout): string[] | undefined {
   if (!entryAt(join(gitDir, 'index'))) return [];
-  const { spawnSync } = require('node:child_process') as typeof import('node:child_process');
   const submodules = entryAt(join(workspace, '.gitmodules')) ? ['--recurse-submodules'] : [];
-  // A file system monitor is a program that the repository names.
-  const args = [
-    '-c',
-    'core.fsmonitor=false',
-    `--git-dir=${gitDir}`,
-    `--work-tree=${workspace}`,
-    'ls-files',
-    '-z',
-    ...submodules,
-  ];
-  const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1', GIT_OPTIONAL_LOCKS: '0' };
-  const { status, stdout } = spawnSync('git', args, {
-    cwd: workspace,
-    env,
-    encoding: 'utf8',
-    maxBuffer: 2 ** 29,
-    stdio: ['ignore', 'pipe', 'ignore'],
-  });
-  return status === 0 ? stdout.split('\0').slice(0, -1) : undefined;
+  const args = [`--git-dir=${gitDir}`, `--work-tree=${workspace}`, 'ls-files', '-z', ...submodules];
+  return askGit(workspace, args, { bare: true })?.split('\0').slice(0, -1);
 }

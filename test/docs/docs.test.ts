@@ -85,3 +85,11 @@ test.each(PAGES)('the links in %s lead somewhere', (page) => {
 test('the README lists every page', () => {
   expect(PAGES.slice(1).filter((page) => !textOf('README.md').includes(`(${page})`))).toEqual([]);
 });
+
+describeWith(['bwrap'], "the README's example", () => {
+  test('edits `src`, and can neither write nor read the rest', () => {
+    const { status, stdout } = workspaceWith().spawn('sh', [join(PROJECT, 'examples/quickstart/demo.sh')]);
+    expect(stdout).toMatch(/editable: true.*it worked.*`notes.txt` cannot be.*`secrets\/token.txt` cannot be read/s);
+    expect(status).toBe(0);
+  });
+});
