@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BARE_NODE, bigTree, peer, race, report, scratch, UMWELT, writeFiles } from '../support.mjs';
 
@@ -17,8 +18,13 @@ function compare(work, space, { hidden, denyRead, hosts = [], atLeast, rounds })
   writeFiles(space.home, { 'srt.json': JSON.stringify(settings) });
   const cli = join(peer('@anthropic-ai/sandbox-runtime'), 'dist/cli.js');
   const srt = [process.execPath, cli, '--settings', join(space.home, 'srt.json'), 'true'];
-  const times = race(space, { umwelt: RUN_TRUE, srt, node: BARE_NODE }, rounds);
+  // A run reuses the last plan unless files have come or gone.
+  const toggled = join(space.root, 'src/toggled');
+  const before = () => (existsSync(toggled) ? rmSync(toggled) : writeFileSync(toggled, ''));
+  const times = race(space, { changed: { argv: RUN_TRUE, before }, umwelt: RUN_TRUE, srt, node: BARE_NODE }, rounds);
+  rmSync(toggled, { force: true });
   report(work, times.umwelt, 'srt', times.srt, { atLeast });
+  report('  the same, just after a file came or went', times.changed, 'srt', times.srt);
   return times;
 }
 

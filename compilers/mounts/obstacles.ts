@@ -1,5 +1,7 @@
 import { accessSync, constants } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import type { Atom } from '../../src/patterns/formula';
+import { ANYTHING, matches } from '../../src/patterns/pattern';
 import type { Answer } from '../../src/query/answer';
 import type { Claim } from '../../src/query/claims';
 import { Cursor } from '../../src/survey/cursor';
@@ -76,13 +78,27 @@ export function obstacleIn(disk: Disk, folder: Folder<Access>, isInWritable: boo
   return { cause: 'pattern', loss, claim: newcomer.claim };
 }
 
-/** A new file that a pattern admits in a folder that is not itself editable. */
+/** Whether one restriction covers all that could lie below a folder. Most do, which spares a search. */
+function isShutThroughout({ policy, names }: Disk, { path, answer }: Folder<Access>): boolean {
+  const start = `${names.own(path).id}/`;
+  const coversAll = ({ fact, negated, patterns }: Atom): boolean =>
+    fact === 'id' && !negated && patterns.some((pattern) => pattern.endsWith(ANYTHING) && matches(pattern, start));
+  const restrictions = [...answer.standing('editable'), ...answer.standing('visible')].filter(
+    ({ value, tier }) => value !== 'true' && (tier === 'rule' || tier === 'limit'),
+  );
+  return restrictions.some(({ compound }) => {
+    const test = policy.compounds(answer.type).find(({ id }) => id === compound);
+    return test?.formula.some((clause) => clause.every(coversAll));
+  });
+}
+
+/** A new file that a pattern admits in a folder that is not itself editable. Outside the workspace there are no patterns. */
 export function admittedNewcomer(disk: Disk, folder: Folder<Access>): { path: string; answer: Answer } | undefined {
-  const isLowered = folder.value < ACCESS.kept && folder.answer.allows('editable');
-  const isHiddenByPattern = folder.value === ACCESS.hidden && isCreatable(folder.answer);
-  return (folder.isNamed || isHiddenByPattern) && !isLowered
-    ? disk.newcomer(folder.path, 'editable')?.example
-    : undefined;
+  const { value, answer, isNamed } = folder;
+  const isLowered = value < ACCESS.kept && answer.allows('editable');
+  const isHiddenByPattern = value === ACCESS.hidden && isCreatable(answer);
+  if (answer.type === 'outside' || isLowered || !(isNamed || isHiddenByPattern)) return undefined;
+  return isShutThroughout(disk, folder) ? undefined : disk.newcomer(folder.path, 'editable')?.example;
 }
 
 /** Whether anything may be made at or below a missing path. */

@@ -23,12 +23,16 @@ export interface Marked {
   readonly label: string;
 }
 
+const LONGEST_SELECTOR = 60;
+
 /** Why a claim refuses: the rule, its place and its justification. */
 export function causeOf(claim: Claim): string {
   const { rule, property, value, policy, justification } = claim;
   if (!rule) return `no rule in ${policy.file} makes it ${property}`;
   if (policy.role === 'protection' && justification) return justification;
-  const said = `${whereOf(claim)} says \`${rule.selector} { ${property}: ${value} }\``;
+  const declaration = `${property}: ${value}`;
+  const quoted = rule.selector.length > LONGEST_SELECTOR ? declaration : `${rule.selector} { ${declaration} }`;
+  const said = `${whereOf(claim)} says \`${quoted}\``;
   const asking = value === 'ask' ? ', and a person can only be asked about a path that the command names' : '';
   return `${said}${asking}${justification ? `: ${justification}` : ''}`;
 }
