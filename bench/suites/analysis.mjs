@@ -22,7 +22,38 @@ function policy(count, step = Number.POSITIVE_INFINITY) {
   return ['tool.builtin { allow: true; }', 'file { visible: true; }', ...rules].join('\n');
 }
 
+function transcript(count) {
+  const calls = [
+    (n) => ['Edit', { file_path: `src/part${n % 20}/file${n}.ts`, old_string: 'a', new_string: 'b' }],
+    (n) => ['Read', { file_path: `docs/page${n}.md` }],
+    (n) => ['Bash', { command: `npm test -- case${n} | tail -n 20` }],
+    (n) => ['Grep', { pattern: `name${n}` }],
+  ];
+  const lines = Array.from({ length: count }, (_, id) => {
+    const [name, input] = calls[id % calls.length](id);
+    return JSON.stringify({ type: 'assistant', message: { content: [{ type: 'tool_use', id, name, input }] } });
+  });
+  return lines.join('\n');
+}
+
+function proposals() {
+  const place = scratch({
+    'policy.umw': 'tool.builtin, exec { allow: true; } file { editable: true; }',
+    'short.jsonl': transcript(2000),
+    'long.jsonl': transcript(20_000),
+  });
+  const from = (name) => [process.execPath, UMWELT, 'ratchet', 'propose', '--from', name];
+  const { node, short, long } = race(
+    place,
+    { node: BARE_NODE, short: from('short.jsonl'), long: from('long.jsonl') },
+    1,
+  );
+  report('ratchet propose, 2,000 calls', short, 'node -e 0', node);
+  report('ratchet propose, 20,000 calls', long, '2,000 calls', short, { atMost: 12 });
+}
+
 export default function analysis() {
+  proposals();
   for (const [count, atMost] of [
     [200, 15],
     [1000, 100],

@@ -1,6 +1,7 @@
 import { grants, type Statement } from '../cascade/statements';
 import type { Sheet } from '../language/syntax';
 import type { Property } from '../language/vocabulary';
+import { groupBy } from '../system/groups';
 import { type Level, levelsOf } from './levels';
 import type { Proposition } from './logic/propositions';
 import { type Budget, Universe } from './logic/universe';
@@ -27,12 +28,8 @@ export class Inquiry {
   ) {
     this.universe = new Universe([subject.policy], budget);
     this.meaning = new Meaning(subject, new Translator(this.universe, [subject]));
-    const byStatement = new Map<Statement, [Reach, ...Reach[]]>();
-    for (const claim of this.meaning.own.claims) {
-      if (claim.isImplied || isShipped(claim.statement)) continue;
-      if (!byStatement.get(claim.statement)?.push(claim)) byStatement.set(claim.statement, [claim]);
-    }
-    this.written = [...byStatement.values()];
+    const own = this.meaning.own.claims.filter((claim) => !claim.isImplied && !isShipped(claim.statement));
+    this.written = [...groupBy(own, ({ statement }) => statement).values()];
   }
 
   /** The sheet that imports the others. */

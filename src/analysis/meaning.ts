@@ -5,6 +5,7 @@ import { type Formula, holds } from '../patterns/formula';
 import { matches } from '../patterns/pattern';
 import { factsOf, NONE } from '../query/entity';
 import type { Policy } from '../query/policy';
+import { groupBy } from '../system/groups';
 import { type Level, levelsOf } from './levels';
 import { all, any, FALSE, none, not, type Proposition, TRUE } from './logic/propositions';
 import type { Universe } from './logic/universe';
@@ -40,8 +41,7 @@ export const casesOf = (claims: readonly Reach[]): Proposition[] => claims.map((
 
 /** The claims of one policy that the other lacks. */
 export function missingFrom(other: readonly Reach[], claims: readonly Reach[]): Reach[] {
-  const known = new Map<Proposition, Reach[]>();
-  for (const claim of other) if (!known.get(claim.applies)?.push(claim)) known.set(claim.applies, [claim]);
+  const known = groupBy(other, ({ applies }) => applies);
   return claims.filter(
     ({ applies, tier, value }) =>
       !known.get(applies)?.some((each) => each.tier === tier && each.value.text === value.text),
@@ -110,17 +110,14 @@ export class Translator {
 
 /** One policy's cascade, as propositions. Witnesses are found with it; their values always come from the database. */
 export class Cascade {
-  private readonly byProperty = new Map<string, Reach[]>();
+  private readonly byProperty: ReadonlyMap<string, readonly Reach[]>;
   private readonly known = new Map<string, Sides>();
 
   constructor(
     readonly claims: readonly Reach[],
     private readonly hasInitialValues: boolean,
   ) {
-    for (const claim of claims) {
-      const key = `${claim.target.type} ${claim.property.name}`;
-      if (!this.byProperty.get(key)?.push(claim)) this.byProperty.set(key, [claim]);
-    }
+    this.byProperty = groupBy(claims, ({ target, property }) => `${target.type} ${property.name}`);
   }
 
   on(type: string, property: Property): readonly Reach[] {

@@ -2,6 +2,7 @@ import type { Statement } from '../cascade/statements';
 import { type Span, textOf } from '../language/diagnostic';
 import { quote } from '../language/strings';
 import type { Declaration, Rule, Sheet } from '../language/syntax';
+import { groupBy } from '../system/groups';
 
 /** One declaration is to hold for these selectors in place of one of its rule's. With none, that pair is dropped. */
 export interface Revision {
@@ -49,12 +50,8 @@ class RuleEditor {
 
   edits(): TextEdit[] {
     const { rule, sheet, written } = this;
-    const groups = new Map<string, Declaration[]>();
     const keyOf = (lists: readonly (readonly string[])[]): string => JSON.stringify(lists);
-    for (const declaration of rule.declarations) {
-      const key = keyOf(written.map((span) => this.selectorsFor(span, declaration)));
-      groups.set(key, [...(groups.get(key) ?? []), declaration]);
-    }
+    const groups = groupBy(rule.declarations, (each) => keyOf(written.map((span) => this.selectorsFor(span, each))));
     const listsOf = (key: string): string[][] => JSON.parse(key);
     const original = keyOf(written.map((span) => [textOf(span)]));
     const hasChildren = sheet.rules.some((other) => other !== rule && holds(rule.span, other.span));
@@ -148,14 +145,16 @@ class RuleEditor {
 
 /** In the order of the text. */
 export function editsOf(revisions: readonly Revision[]): Map<Sheet, TextEdit[]> {
-  const byRule = new Map<Rule, Revision[]>();
-  for (const each of revisions) byRule.set(each.statement.rule, [...(byRule.get(each.statement.rule) ?? []), each]);
   const edits = new Map<Sheet, TextEdit[]>();
-  for (const [rule, own] of byRule) {
-    const { sheet } = (own[0] as Revision).statement;
-    edits.set(sheet, [...(edits.get(sheet) ?? []), ...new RuleEditor(sheet, rule, own).edits()]);
+  for (const [sheet, own] of groupBy(revisions, ({ statement }) => statement.sheet)) {
+    const list = [...groupBy(own, ({ statement }) => statement.rule)].flatMap(([rule, each]) =>
+      new RuleEditor(sheet, rule, each).edits(),
+    );
+    edits.set(
+      sheet,
+      list.sort((left, right) => left.start - right.start || left.end - right.end),
+    );
   }
-  for (const list of edits.values()) list.sort((left, right) => left.start - right.start || left.end - right.end);
   return edits;
 }
 

@@ -1,5 +1,5 @@
 import type { Proposal } from '../ratchet/proposal';
-import type { Step } from '../ratchet/steps';
+import type { Step } from '../ratchet/step';
 import { reasonFor, type StepSummary, summaryOf } from '../ratchet/summary';
 import { counted, printable } from '../system/text';
 import { type Palette, palette, print } from './output';

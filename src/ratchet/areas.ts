@@ -6,6 +6,7 @@ import { allOf, atom, type Formula } from '../patterns/formula';
 import { type Address, formatAddress, isLocalHost, parseAddress } from '../patterns/hosts';
 import { literal } from '../patterns/pattern';
 import type { Header } from '../query/header';
+import { groupBy } from '../system/groups';
 import type { Use } from './usage';
 
 /** What a person would grant to cover some uses: a folder, a host, a program. */
@@ -20,13 +21,10 @@ export interface Area {
 const MAX_TOP_FILES = 4;
 /** A grant moves from a folder to its subfolders only if plenty of calls kept to few of them. */
 const DESCENT = { maxDepth: 3, minCalls: 10, maxFolders: 3, maxShare: 0.5 };
-const NAMES_PER_SELECTOR = 8;
+const LIST_WIDTH = 90;
 
-function grouped<Key>(uses: readonly Use[], keyOf: (use: Use) => Key): [Key, Use[]][] {
-  const groups = new Map<Key, Use[]>();
-  for (const use of uses) if (!groups.get(keyOf(use))?.push(use)) groups.set(keyOf(use), [use]);
-  return [...groups].sort(([left], [right]) => (left < right ? -1 : 1));
-}
+const grouped = (uses: readonly Use[], keyOf: (use: Use) => string): [string, Use[]][] =>
+  [...groupBy(uses, keyOf)].sort(([left], [right]) => (left < right ? -1 : 1));
 
 const idTest = (id: string, bare: RegExp): string => `#${bare.test(id) ? id : quote(id)}`;
 
@@ -147,13 +145,20 @@ export function areasOf(type: string, uses: readonly Use[], header: Header, isLi
 
 export const selectorOf = ({ type, test }: Area): string => type + test;
 
+/** As it is written inside `:is()` or `:not()`. */
+export const optionOf = (area: Area): string =>
+  area.type === 'dir' || area.type === 'file' ? selectorOf(area) : area.test;
+
 /** Long runs of programs and tools read better as `exec:is(#a, #b, …)`. */
 export function selectorsOf(areas: readonly Area[]): string[] {
   const type = areas[0]?.type;
   if (areas.length <= 2 || (type !== 'exec' && type !== 'tool')) return areas.map(selectorOf);
-  const size = Math.ceil(areas.length / Math.ceil(areas.length / NAMES_PER_SELECTOR));
-  return Array.from({ length: Math.ceil(areas.length / size) }, (_, index) => {
-    const tests = areas.slice(index * size, (index + 1) * size).map(({ test }) => test);
-    return `${type}:is(${tests.join(', ')})`;
-  });
+  const lists = [''];
+  for (const { test } of areas) {
+    const last = lists.pop() as string;
+    lists.push(
+      ...(last === '' ? [test] : last.length + test.length < LIST_WIDTH ? [`${last}, ${test}`] : [last, test]),
+    );
+  }
+  return lists.map((list) => `${type}:is(${list})`);
 }

@@ -10,8 +10,11 @@ import type { Plan } from '../load/load';
 import { compileEdited } from '../load/versions';
 import { Disk } from '../survey/disk';
 import { counted } from '../system/text';
+import { Assessor } from './assessor';
 import { exampleCalls, type PastCall } from './history';
-import { Planner, type Step } from './steps';
+import { limitingSteps } from './limits';
+import { narrowingSteps } from './narrowing';
+import type { Step } from './step';
 import { replay, Usage } from './usage';
 import { type Widening, wideningsOf } from './widenings';
 
@@ -56,14 +59,14 @@ export class Proposal {
     this.calls = evidence.length;
     this.sessions = new Set(evidence.map(({ session }) => session)).size;
     this.usage = new Usage(present.policy, [...history, ...exampleCalls(present)]);
-    this.widenings = wideningsOf(this.usage.replayed, present.policy);
+    this.widenings = wideningsOf(this.usage.replayed, present.policy.header);
     if (this.calls < minCalls) {
       this.notes.push(`too little evidence: ${counted(this.calls, 'call')}, and a proposal needs ${minCalls}`);
       return;
     }
-    const planner = new Planner(inquiry, this.usage, minCalls);
-    const planned = planner.steps();
-    this.notes.push(...planner.notes);
+    const assessor = new Assessor(inquiry, this.usage, minCalls);
+    const planned = [...narrowingSteps(assessor), ...limitingSteps(assessor)];
+    this.notes.push(...assessor.notes);
     [this.steps, this.result] = this.soundPart([], planned, undefined);
   }
 

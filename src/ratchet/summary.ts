@@ -2,7 +2,7 @@ import { locate } from '../language/diagnostic';
 import { counted } from '../system/text';
 import { callsIn, selectorOf } from './areas';
 import type { Proposal } from './proposal';
-import type { Step } from './steps';
+import type { Step } from './step';
 import type { Widening } from './widenings';
 
 const MAX_EXAMPLES = 3;

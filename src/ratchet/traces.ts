@@ -27,8 +27,8 @@ const TOGETHER_MS = 1000;
 /** File systems stamp by a coarser clock than ours. */
 const CLOCK_SLACK_MS = 10;
 
-export const hidesWrites = ({ analysis }: PastCall): boolean =>
-  analysis.steps.some((step) => writesUnseen(step) && step.effects.some(({ kind }) => kind === 'exec'));
+export const hidesWrites = ({ analysis, isExample }: PastCall): boolean =>
+  !isExample && analysis.steps.some((step) => writesUnseen(step) && step.effects.some(({ kind }) => kind === 'exec'));
 
 /** The latest first. */
 function periodsOf(calls: readonly PastCall[]): Period[] {
@@ -46,10 +46,17 @@ function periodsOf(calls: readonly PastCall[]): Period[] {
   return periods;
 }
 
-function ignoredFolders(workspace: string): Set<string> {
+function askGitIn(workspace: string, args: readonly string[]): string | undefined {
   const repository = repositoryAt(workspace);
-  const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
-  const listing = repository && askGit({ ...repository, root: workspace }, args);
+  return repository && askGit({ ...repository, root: workspace }, args);
+}
+
+export function isIgnored(workspace: string, path: string): boolean {
+  return askGitIn(workspace, ['check-ignore', '--', `./${path}`]) !== undefined;
+}
+
+function ignoredFolders(workspace: string): Set<string> {
+  const listing = askGitIn(workspace, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);
   const folders = listing?.split('\0').filter((name) => name.endsWith('/')) ?? [];
   return new Set(folders.map((name) => join(workspace, name.slice(0, -1))));
 }

@@ -91,6 +91,14 @@ class TranscriptReader {
   }
 }
 
+function analysedIn(setting: Setting, call: ToolCall): Pick<PastCall, 'analysis' | 'summary'> {
+  const analysis = analyseCall(setting.policy, call);
+  return {
+    analysis,
+    summary: `${call.tool} ${summarise(new Account(setting, analysis, undefined).analysis)}`.trimEnd(),
+  };
+}
+
 /** The calls that Claude Code made in the policy's workspace. `paths` are transcripts, or folders of them. */
 export function transcriptCalls(
   policy: Policy,
@@ -117,14 +125,17 @@ export function transcriptCalls(
   const here = ran.filter((each) => sessions.has(sessionOf(each)));
   const calls = Journal.inMemory().closeAfter((journal) => {
     const setting = new Setting(policy, journal, context, AGENT, '');
+    // Agents repeat themselves, and some commands cannot be analysed without asking git.
+    const known = new Map<string, Pick<PastCall, 'analysis' | 'summary'>>();
     return here.map((each): PastCall => {
-      const analysis = analyseCall(policy, each.call);
+      const key = JSON.stringify(each.call);
+      const analysed = known.get(key) ?? analysedIn(setting, each.call);
+      if (each.call.tool === 'Bash') known.set(key, analysed);
       const model = optionalText(each.line.message, 'model');
       return {
-        analysis,
+        ...analysed,
         context: { harness: AGENT, ...(model && { inferencer: model }), ...context },
         contained: false,
-        summary: `${each.call.tool} ${summarise(new Account(setting, analysis, undefined).analysis)}`.trimEnd(),
         session: sessionOf(each),
         at: Date.parse(optionalText(each.line, 'timestamp') ?? '') || undefined,
         leave: 'unenforced',

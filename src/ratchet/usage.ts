@@ -15,6 +15,7 @@ import type { Policy } from '../query/policy';
 import type { Scope } from '../query/scope';
 import { Disk } from '../survey/disk';
 import { entryAt } from '../system/files';
+import { groupBy } from '../system/groups';
 import { distinctCalls, type PastCall, type Repeated } from './history';
 import { hidesWrites, tracesOf } from './traces';
 
@@ -51,6 +52,8 @@ export const OBSERVED = [
   'exec allow',
   'tool allow',
 ];
+
+export const kindOf = ({ target, property }: Reach): string => `${target.type} ${property.name}`;
 
 /** Stands for any entry of a folder. */
 const ANY_NAME = '\u2026';
@@ -91,6 +94,9 @@ export class Usage {
   readonly counts = new Map<string, number>();
   /** The programs whose arguments the journal did not keep in full. */
   readonly abridged = new Set<string>();
+  readonly hasHiddenWrites: boolean;
+  /** The answers that each tree holds, by context. Agents search the same few trees again and again. */
+  private readonly trees = new Map<string, Set<Answer>>();
   private readonly evidence = new Map<string, Evidence>();
 
   constructor(policy: Policy, history: readonly PastCall[]) {
@@ -104,17 +110,13 @@ export class Usage {
         count,
       );
     }
-    const byScope = new Map<Scope, Replayed[]>();
-    for (const each of this.replayed) {
-      const scope = policy.under(each.decision.context);
-      if (!byScope.get(scope)?.push(each)) byScope.set(scope, [each]);
-    }
-    const traces = calls.some((call) => !call.isExample && hidesWrites(call)) ? tracesOf(policy.workspace, calls) : [];
-    for (const [scope, own] of byScope) {
+    this.hasHiddenWrites = calls.some(hidesWrites);
+    const traces = this.hasHiddenWrites ? tracesOf(policy.workspace, calls) : [];
+    for (const [scope, own] of groupBy(this.replayed, ({ decision }) => policy.under(decision.context))) {
       this.survey(scope, own);
-      const disk = anyContext.under((own[0] as Replayed).decision.context);
+      const disk = anyContext.under(own[0].decision.context);
       for (const each of own) this.follow(each, disk);
-      if (!own.some(({ call }) => !call.isExample && hidesWrites(call))) continue;
+      if (!own.some(({ call }) => hidesWrites(call))) continue;
       for (const { path, summary, ...kind } of traces)
         this.creditPath(disk, path, ['editable'], { ...kind, by: { summary, count: 0 } });
     }
@@ -176,19 +178,28 @@ export class Usage {
     const isFolder = entry
       ? entry.isDirectory()
       : effect.tree !== undefined || (effect.kind === 'write' && effect.folder);
-    // A filter or git may leave out nearly all of a tree, and then only what it really reaches counts.
-    const isSelective = entry?.isDirectory() && (effect.tree?.filter || effect.tree?.git) && effect.kind !== 'read';
-    const claims = new Set(isSelective ? [] : this.creditPath(disk, path, properties, { isFolder, by }));
-    if (!entry?.isDirectory() || !effect.tree) return [...claims];
-    // Grants on what lies deeper are used too. One file stands for all that the same rules match.
-    const seen = new Set<Answer>();
-    for (const { path: file, answer } of filesTouched(disk, effect, (each) => !!isSelective || !seen.has(each))) {
-      if (!isSelective && seen.has(answer)) continue;
-      seen.add(answer);
-      const use = isSelective ? { entity: disk.names.own(file), by } : { entity: disk.names.own(path), isFolder, by };
-      for (const claim of this.credit(answer, properties, use)) claims.add(claim);
+    const tree = entry?.isDirectory() ? effect.tree : undefined;
+    // A filter or git may leave out nearly all of a tree, and then only what it really changes counts.
+    if (effect.kind !== 'read' && (tree?.filter || tree?.git)) {
+      const touched = [...filesTouched(disk, effect, () => true)];
+      return touched.flatMap((file) => this.credit(file.answer, properties, { entity: disk.names.own(file.path), by }));
     }
-    return [...claims];
+    // Grants on what lies deeper are used too.
+    const use = { entity: disk.names.own(path), isFolder, by };
+    const deeper = tree
+      ? [...this.answersBelow(disk, path)].flatMap((answer) => this.credit(answer, properties, use))
+      : [];
+    return [...this.creditPath(disk, path, properties, use), ...deeper];
+  }
+
+  private answersBelow(disk: Disk, path: string): Set<Answer> {
+    const key = `${disk.scope.key} ${path}`;
+    if (!this.trees.has(key)) {
+      const regions = [disk.survey(path, { valueOf: ({ matched }) => matched })];
+      for (const region of regions) if (region.kind === 'folder') regions.push(...region.children);
+      this.trees.set(key, new Set(regions.flatMap(({ kind, answer }) => (kind === 'missing' ? [] : answer))));
+    }
+    return this.trees.get(key) as Set<Answer>;
   }
 
   private creditPath(disk: Disk, path: string, properties: readonly string[], use: Omit<Use, 'entity'>): Claim[] {

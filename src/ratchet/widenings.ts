@@ -1,9 +1,12 @@
 import { dirname } from 'node:path';
+import type { Judgement } from '../guard/decision';
 import { MASK } from '../journal/redact';
 import { quote } from '../language/strings';
 import { whereOf } from '../query/claims';
-import type { Policy } from '../query/policy';
+import type { Header } from '../query/header';
+import { groupBy } from '../system/groups';
 import { areasOf, callsIn, selectorOf } from './areas';
+import { ruleOf } from './step';
 import type { Replayed, Use } from './usage';
 
 /** Something that keeps happening though the policy does not grant it. It is never applied. */
@@ -16,52 +19,63 @@ export interface Widening {
   readonly example: string;
 }
 
+/** A use that the policy does not grant. */
+interface Want extends Use, Pick<Widening, 'leave' | 'heldBy'> {
+  readonly property: string;
+}
+
 const MIN_CALLS = { approved: 3, unenforced: 1 };
 
-function selectorsFor(
-  type: string,
-  uses: readonly Use[],
-  policy: Policy,
-): { selector: string; uses: readonly Use[] }[] {
-  if (type !== 'outside')
-    return areasOf(type, uses, policy.header).map((area) => ({ selector: selectorOf(area), uses: area.uses }));
-  const folders = new Map<string, Use[]>();
-  for (const use of uses) folders.set(dirname(use.entity.id), [...(folders.get(dirname(use.entity.id)) ?? []), use]);
+function wantOf({ verdict, subject, property, rule, effect }: Judgement, leave: Want['leave'], by: Use['by']): Want[] {
+  if (verdict === 'allow' || !property || !subject?.id || subject.id.includes(MASK)) return [];
+  if (rule?.policy.role !== 'policy' || rule.value === 'true') return [];
+  const heldBy = rule.tier === 'rule' || rule.tier === 'limit' ? whereOf(rule) : undefined;
+  const isFolder = effect?.kind === 'write' && effect.folder;
+  return [
+    {
+      entity: subject,
+      isFolder,
+      by,
+      leave,
+      heldBy,
+      property: property === 'deletable' && rule.property !== property ? 'editable' : property,
+    },
+  ];
+}
+
+/** A restriction on a program is mostly about one of its subcommands. */
+function commandOf({ entity }: Use): string {
+  const words = entity.facts?.command?.slice(0, 2) ?? [];
+  const isPlain = Array.isArray(words) && words.length === 2 && words.every((word) => /^[a-z][a-z-]*$/.test(word));
+  return isPlain ? `exec:command("${words.join(' ')} *")` : `exec#${quote(entity.id)}`;
+}
+
+function selectorsFor(wants: readonly [Want, ...Want[]], header: Header): (readonly [string, readonly Use[]])[] {
+  const [{ entity, heldBy }] = wants;
+  if (entity.type === 'exec' && heldBy) return [...groupBy(wants, commandOf)];
+  if (entity.type !== 'outside')
+    return areasOf(entity.type, wants, header).map((area) => [selectorOf(area), area.uses]);
   // One file is named as such: its folder may be the home folder.
-  return [...folders].map(([folder, own]) => {
-    const [only, other] = new Set(own.map(({ entity }) => entity.id));
-    return { selector: `outside#${quote(other ? folder : (only as string))}`, uses: own };
+  return [...groupBy(wants, (each) => dirname(each.entity.id))].map(([folder, own]) => {
+    const { id } = own[0].entity;
+    return [`outside#${quote(own.every((each) => each.entity.id === id) ? id : folder)}`, own];
   });
 }
 
 /** The calls that people keep approving, and those that ran only because nothing was enforced. */
-export function wideningsOf(replayed: readonly Replayed[], policy: Policy): Widening[] {
-  const groups = new Map<string, Use[]>();
-  for (const { call, count, decision } of replayed) {
-    const by = { summary: call.summary, count };
-    for (const { verdict, subject, property, rule, effect } of call.leave ? decision.judgements : []) {
-      if (
-        verdict === 'allow' ||
-        !subject?.id ||
-        subject.id.includes(MASK) ||
-        !rule ||
-        rule.value === 'true' ||
-        rule.policy.role !== 'policy'
-      )
-        continue;
-      const heldBy = rule.tier === 'rule' || rule.tier === 'limit' ? whereOf(rule) : undefined;
-      const key = JSON.stringify([subject.type, property === 'deletable' ? 'editable' : property, call.leave, heldBy]);
-      const use = { entity: subject, isFolder: effect?.kind === 'write' && effect.folder, by };
-      if (!groups.get(key)?.push(use)) groups.set(key, [use]);
-    }
-  }
-  const widenings = [...groups].flatMap(([key, own]) => {
-    const [type, property, leave, heldBy] = JSON.parse(key) as [string, string, Widening['leave'], string | null];
-    return selectorsFor(type, own, policy).map(({ selector, uses }) => ({
-      rule: `${selector} { ${property}: true; }`,
+export function wideningsOf(replayed: readonly Replayed[], header: Header): Widening[] {
+  const wants = replayed.flatMap(({ call: { summary, leave }, count, decision }) => {
+    const by = { summary, count };
+    return leave ? decision.judgements.flatMap((judgement) => wantOf(judgement, leave, by)) : [];
+  });
+  const alike = groupBy(wants, ({ entity, property, leave, heldBy }) => [entity.type, property, leave, heldBy].join());
+  const widenings = [...alike.values()].flatMap((own) => {
+    const [{ property, leave, heldBy }] = own;
+    return selectorsFor(own, header).map(([selector, uses]) => ({
+      rule: ruleOf([selector], property),
       calls: callsIn(uses),
       leave,
-      heldBy: heldBy ?? undefined,
+      heldBy,
       example: (uses[0] as Use).by.summary,
     }));
   });

@@ -88,6 +88,11 @@ test('dropping a restriction that reaches a granted file through a link is wider
   expect(said(diffPolicies(before, after))).toEqual(['now visible as the target of the link `.env`: src/env']);
 });
 
+test('a new label is not proved safe where a rule waits for its absence', () => {
+  const policy = 'network { allow: true } file#/a { label: read } call:not(:after(read)) network { allow: false }';
+  expect(diffOf(policy, `${policy} file#/b { label: read }`).verdict).toBe('unknown');
+});
+
 test('a budget split into parts that add up to it is narrower', () => {
   const split = 'tool#Read { max-calls: 4 } tool#Edit { max-calls: 6 }';
   expect(diffOf('tool#Read, tool#Edit { max-calls: 10 }', split).verdict).toBe('narrower');
@@ -117,6 +122,11 @@ describe('a change outside the policy file', () => {
     );
     expect(said(diffOf(before, after))).toEqual(['now allowed: env#CI']);
     expect(diffOf(before, after, { context: { mode: 'review' } }).verdict).toBe('same');
+  });
+
+  test('in whether the model is known cannot be proved safe', () => {
+    const policy = 'env { allow: true } inferencer#small env { allow: false }';
+    expect(diffOf(policy, withWorld(policy, 'inferencer: large')).verdict).toBe('unknown');
   });
 
   test('in what a tool is said to do cannot be proved safe', () => {

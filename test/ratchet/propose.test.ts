@@ -199,6 +199,13 @@ test('keeps what a command that it cannot see into has written', () => {
   expect(place.propose().result.text).toContain('dir#/deploy, dir#/src, dir[name="__pycache__"] { editable: true; }');
 });
 
+test('keeps a grant for build output that has been cleaned away', () => {
+  const place = project(`${BASE}${SHELL}dir#/coverage, dir#/docs { editable: true; }`, { '.gitignore': 'coverage/\n' });
+  place.commit('.');
+  place.record(times(40, TEST));
+  expect(place.propose().result.text).toContain('dir#/coverage { editable: true; }');
+});
+
 test("limits an import's sweeping grants, which it cannot edit", () => {
   const policy = '@import "open.umw";\nmode#deploy dir#/deploy { editable: true; }\n';
   expect(

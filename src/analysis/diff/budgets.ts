@@ -1,4 +1,4 @@
-import type { Rule } from '../../language/syntax';
+import { groupBy } from '../../system/groups';
 import { all, any, isTrue, none, type Proposition } from '../logic/propositions';
 import { type Cascade, casesOf, type Reach } from '../meaning';
 import type { Witness } from '../witness';
@@ -16,10 +16,8 @@ interface Budget {
 
 function budgetsOf(cascade: Cascade): Budget[] {
   const claims = cascade.claims.filter(({ property }) => property.name === PROPERTY);
-  const byRule = new Map<Rule, Reach[]>();
-  for (const claim of claims) byRule.set(claim.statement.rule, [...(byRule.get(claim.statement.rule) ?? []), claim]);
-  return [...byRule.values()].map((own) => ({
-    claim: own[0] as Reach,
+  return [...groupBy(claims, ({ statement }) => statement.rule).values()].map((own) => ({
+    claim: own[0],
     limit: Math.min(...own.map(({ value }) => value.amount)),
     types: [...new Set(own.map(({ target }) => target.type))],
     counts: (type) => {

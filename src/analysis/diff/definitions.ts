@@ -1,6 +1,7 @@
 import type { Property } from '../../language/vocabulary';
+import type { Formula } from '../../patterns/formula';
 import type { Meaning, Subject, Translator } from '../meaning';
-import type { Doubt } from './change';
+import type { Change, Doubt } from './change';
 
 function definitionOf(name: string, { vocabulary }: Subject): string | undefined {
   const property = vocabulary.properties.get(name);
@@ -47,4 +48,28 @@ export function catalogueDoubts(old: Subject, now: Subject): Doubt[] {
     .map((key) => ({
       reason: `the world file describes \`${key.replace(':', '#')}\` differently, so its calls may be judged differently`,
     }));
+}
+
+/** Two ways in which more facts can lift a restriction, though each context has the same values as before. */
+export function contextDoubts(old: Subject, now: Subject, changes: readonly Change[]): Doubt[] {
+  const conditionsOn = (type: string): Formula[] =>
+    now.layers
+      .flatMap(({ claims }) => claims.flatMap(({ conditions }) => conditions))
+      .flatMap((each) => (each.type === type ? [each.formula] : []));
+  const namesModel = ({ layers }: Subject): boolean =>
+    layers.some(({ layer }) => layer.active.inferencer !== undefined);
+  const doubts: Doubt[] = [];
+  if (!namesModel(old) && namesModel(now) && conditionsOn('inferencer').length > 0)
+    doubts.push({
+      reason: 'the world file now names the model, so rules for other models no longer bind a call that names none',
+    });
+  const labelled = changes.find(({ property, direction }) => property === 'label' && direction === 'narrower');
+  if (
+    labelled &&
+    conditionsOn('call')
+      .flat(2)
+      .some(({ negated }) => negated)
+  )
+    doubts.push({ reason: 'a new label may lift a rule on `call:not(…)`', cause: labelled.cause });
+  return doubts;
 }

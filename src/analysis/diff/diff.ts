@@ -6,7 +6,7 @@ import { compareBans } from './bans';
 import { compareBudgets } from './budgets';
 import type { Change, Difference, Doubt, Verdict } from './change';
 import { Comparison } from './comparison';
-import { catalogueDoubts, comparableProperties } from './definitions';
+import { catalogueDoubts, comparableProperties, contextDoubts } from './definitions';
 import { compareLinks } from './links';
 import { compareValues } from './values';
 
@@ -56,7 +56,12 @@ export function diffPolicies(before: Subject, after: Subject, { context = {}, bu
   const changes = comparisons.flatMap((each) => each.changes);
   // One narrowing settles that there is some; a doubt about a widening always matters to a reviewer.
   const unsettled = comparisons.filter((each) => each.direction === 'wider' || each.changes.length === 0);
-  const doubts = [...incomparable, ...catalogueDoubts(before, after), ...unsettled.flatMap((each) => each.doubts)];
+  const doubts = [
+    ...incomparable,
+    ...catalogueDoubts(before, after),
+    ...contextDoubts(before, after, changes),
+    ...unsettled.flatMap((each) => each.doubts),
+  ];
   const distinct = [...new Map(doubts.map((doubt) => [JSON.stringify(doubt), doubt])).values()];
   return { verdict: verdictOf(changes, distinct), changes, doubts: distinct };
 }

@@ -1,3 +1,4 @@
+import { groupBy } from '../../system/groups';
 import { counted } from '../../system/text';
 import { contextText, entityText, plainText } from '../witness';
 import type { Cause, Change, Difference, Direction, Verdict } from './change';
@@ -37,12 +38,7 @@ function phraseOf({ property, before, after, direction }: Change, properties: re
 }
 
 function grouped<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): [Item, ...Item[]][] {
-  const groups = new Map<string, [Item, ...Item[]]>();
-  for (const item of items) {
-    const key = JSON.stringify(keyOf(item));
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups.values()];
+  return [...groupBy(items, (item) => JSON.stringify(keyOf(item))).values()];
 }
 
 export function sentencesOf(changes: readonly Change[]): Sentence[] {
