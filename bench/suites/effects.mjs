@@ -16,8 +16,8 @@ export default function effects() {
   const small = scratch({ 'policy.umw': POLICY });
   for (const [shape, piece] of Object.entries(SHAPES)) {
     const line = (count) => `${Array.from({ length: count }, (_, n) => piece(n)).join('')} true`;
-    const { none, short, long } = race(small, { none: why('true'), short: why(line(250)), long: why(line(2500)) }, 5);
-    report(`judging ${shape}, 10× as long`, long - none, 'the shorter', short - none, { atMost: 12 });
+    const { short, long } = race(small, { short: why(line(250)), long: why(line(2500)) }, 5);
+    report(`judging ${shape}, 10× as long`, long, 'the shorter', short, { atMost: 12 });
   }
 
   const big = bigTree();

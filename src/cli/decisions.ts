@@ -63,7 +63,7 @@ export function decisionAsJson(decision: Decision): object {
       kind: effect?.kind ?? (step === undefined ? 'tool' : subject?.type),
       verdict,
       description: describeEffect(decision, judgement),
-      command: step === undefined ? undefined : decision.analysis.steps[step]?.text,
+      step,
       entity: subject && entityName(subject),
       property,
       rule: rule?.rule && {
@@ -74,5 +74,5 @@ export function decisionAsJson(decision: Decision): object {
       },
     };
   });
-  return { decision: decision.verdict, effects };
+  return { decision: decision.verdict, steps: decision.analysis.steps.map(({ text }) => text), effects };
 }
