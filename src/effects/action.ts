@@ -1,4 +1,4 @@
-import { isAbsolute, normalize } from 'node:path';
+import { isAbsolute } from 'node:path';
 import { parseAddress } from '../patterns/hosts';
 import type { Effect, PathEffect, Tree, UnknownEffect, WriteEffect } from './effect';
 import { isKnown, type Place } from './holes';
@@ -11,14 +11,17 @@ export type Touch = Pick<WriteEffect, 'tree' | 'possible' | 'whole' | 'folder' |
 /** Stands for the pipe of a process substitution. */
 export const PIPE = '/dev/fd/63';
 const MAX_PATH = 4096;
-const STREAMS = /^\/dev\/(?:null|zero|full|u?random|tty|stdout|stderr|fd\/(?:1|2|63))$/;
-const SYSTEM_FACTS = /^\/proc\/(?:cpuinfo|meminfo|version|loadavg|uptime)$/;
+const OUTPUTS = /^\/dev\/(?:null|zero|full|u?random|tty|stdout|stderr|fd\/(?:1|2|63))$/;
 const DESCRIPTORS = /^\/(?:dev\/stdin|(?:dev|proc\/self)\/fd\/\d+)$/;
-/** These lead somewhere else for the command than they would for us. */
-const PER_PROCESS = /(?:^|\/)(?:proc\/.*\/(?:cwd|root|fd)|dev\/+(?:\.\/+)*(?:fd|stdin|stdout|stderr))(?:\/|$)/;
+const SYSTEM_FACTS = /^\/proc\/(?:cpuinfo|meminfo|version|loadavg|uptime)$/;
 
+/** Whether a path is a pipe or a device that holds no file's contents. */
 export function isStream(path: string): boolean {
-  return STREAMS.test(normalize(path)) || DESCRIPTORS.test(normalize(path));
+  return OUTPUTS.test(path) || DESCRIPTORS.test(path);
+}
+
+function isHarmless(kind: PathEffect['kind'], path: string): boolean {
+  return kind === 'read' ? isStream(path) || SYSTEM_FACTS.test(path) : kind === 'write' && OUTPUTS.test(path);
 }
 
 /** Records the effects of one step, for words that are read from one folder. */
@@ -49,7 +52,7 @@ export class Action {
 
   /** The places that a word may name; undefined if they cannot be known. */
   locate(word: string): Place[] | undefined {
-    const { holes, files } = this.scene;
+    const { holes } = this.scene;
     const hole = holes.only(word);
     if (hole?.kind === 'paths') return hole.cwd === this.cwd ? [...hole.places] : undefined;
     const spellings = holes
@@ -57,16 +60,27 @@ export class Action {
       ?.filter((text) => text !== '')
       .flatMap((text) => (isAbsolute(text) ? [text] : (holes.choices(`${this.cwd}/${text}`) ?? [undefined])));
     if (!spellings) return undefined;
-    const paths: string[] = [];
-    for (const path of spellings) {
-      if (path === undefined || holes.within(path).some((it) => it.kind !== 'name')) return undefined;
-      // A made-up name stands for any that is new, and the existing ones are taken as they are.
-      paths.push(holes.replace(path, () => '0'));
-      if (isKnown(path)) continue;
-      const pattern = holes.replace(escapeWildcards(path), () => '[[:alnum:]]*');
-      for (const match of files.glob(pattern, '/')) paths.push(match);
-    }
-    return paths.map((path) => ({ path, ...(spellings.length > 1 && { possible: true }) }));
+    if (spellings.some((path) => path === undefined || holes.within(path).some((it) => it.kind !== 'name')))
+      return undefined;
+    return (spellings as string[]).flatMap((path) => [
+      // A made-up number stands for any that is new.
+      { path: holes.replace(path, () => '0'), ...(spellings.length > 1 && { possible: true }) },
+      ...this.namesakes(path).map((other) => ({ path: other, possible: true })),
+    ]);
+  }
+
+  /** What exists that a path with numbers in it may name. A command that fails gives no number at all. */
+  private namesakes(path: string): string[] {
+    if (isKnown(path)) return [];
+    const { holes, files } = this.scene;
+    const emptied = holes.replace(path, ({ source }) => (/^\$(?:!|\((?!\(|mktemp))/.test(source) ? '' : '0'));
+    return [
+      ...files.glob(
+        holes.replace(escapeWildcards(path), () => '[0-9]*'),
+        '/',
+      ),
+      ...(files.exists(emptied) ? [emptied] : []),
+    ];
   }
 
   /** The one path that a word names, if there is just one. */
@@ -89,35 +103,31 @@ export class Action {
     const { path, possible = how.possible } = place;
     // The kernel refuses a longer one, but a program that tidies paths first may not.
     if (path.length > MAX_PATH) return void this.unknown(kind, `the path ${this.quote(path)} is too long to follow`);
-    if (
-      kind !== 'delete' &&
-      (kind === 'read' ? isStream(path) || SYSTEM_FACTS.test(path) : STREAMS.test(normalize(path)))
-    )
-      return;
-    if (PER_PROCESS.test(path) && /^\/(?:proc|dev)\/|\.\./.test(path.replace(/^[./]*\//, '/'))) {
-      return void this.unknown(kind, `where ${this.quote(path)} leads cannot be known`);
-    }
-    const { tree: asked, ...rest } = how;
-    const mayBeFolder = (): boolean => Boolean(files.isFolder(how.from ?? path));
-    const tree = place.tree ? foundTree(kind, place.tree, asked) : asked && mayBeFolder() ? asked : undefined;
-    // Reading a folder gives only names.
-    if (kind === 'read' && !asked && !tree && files.isFolder(path) === true) return;
-    if (tree?.links && files.hasNewLinks) this.unknown(kind, `${this.quote(path)} may hold a link that the line makes`);
-    const effect = {
-      kind,
-      ...rest,
-      path,
-      ...(possible && { possible }),
-      ...(tree && { tree: files.changesIgnores && tree.git === 'unignored' ? { ...tree, git: undefined } : tree }),
-    } as PathEffect;
+    if (isHarmless(kind, path)) return;
+    const tree = this.treeOf(kind, place, how);
+    // A folder cannot be read or replaced as a file.
+    const isOnFile = !tree && !how.link && (kind === 'read' || how.whole);
+    if (isOnFile && files.isFolder(path) === true) return;
     const followLast = kind !== 'delete' && !how.link;
-    if (kind === 'write' && files.crossesRemovedLink(path, followLast))
-      this.unknown(kind, `the line removes a link on the way to ${this.quote(path)}`);
-    const detour = files.detour(path, followLast);
-    for (const each of detour === undefined ? [effect] : [effect, { ...effect, path: detour }]) {
-      this.add(each);
-      files.note(each);
+    if ((tree?.links && files.hasNewLinks) || (kind === 'write' && files.crossesRemovedLink(path, followLast))) {
+      this.unknown(kind, `the line changes a link that ${this.quote(path)} may go through`);
     }
+    const detour = files.detour(path, followLast);
+    for (const each of detour === undefined ? [path] : [path, detour]) {
+      const effect = { kind, ...how, path: each, tree, possible } as PathEffect;
+      this.add(effect);
+      files.note(effect);
+    }
+  }
+
+  private treeOf(kind: PathEffect['kind'], place: Place, { tree: asked, from }: Touch): Tree | undefined {
+    const { files } = this.scene;
+    const tree = place.tree
+      ? foundTree(kind, place.tree, asked)
+      : asked && files.isFolder(from ?? place.path)
+        ? asked
+        : undefined;
+    return tree?.git === 'unignored' && files.changesIgnores ? { ...tree, git: undefined } : tree;
   }
 
   /** Takes `host` or `host:port`. */

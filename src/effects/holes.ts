@@ -16,7 +16,7 @@ export type Hole = { readonly source: string } & (
   | { readonly kind: 'words' }
   /** One word that is no option, such as a branch's name. */
   | { readonly kind: 'word' }
-  /** Letters and digits, such as a process id or a date. */
+  /** A number, such as a process id or a date, or the random part of a new name. */
   | { readonly kind: 'name' }
   /** One of these texts, or with `many` any number of them. */
   | { readonly kind: 'choice'; readonly among: readonly string[]; readonly many?: boolean }

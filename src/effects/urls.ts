@@ -52,7 +52,9 @@ export function visit(action: Action, word: string, { uploads = false, possible 
 /** curl reads `{a,b}` and `[1-9]` in a URL as several. */
 export function curlUrls(action: Action, word: string): string[] {
   const ranges = (text: string): string =>
-    text.replace(/\[\w+-\w+(?::\d+)?\]/g, (range) => action.scene.holes.unknown(range, 'name'));
+    text.replace(/\[\w+-\w+(?::\d+)?\]/g, (range) =>
+      action.scene.holes.unknown(range, /^\[\d/.test(range) ? 'name' : 'word'),
+    );
   return expandBraces(braceTokens(word)).map((url) => ranges(url.replace(/[{}]/g, '')));
 }
 

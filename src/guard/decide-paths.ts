@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { isWithin } from '../../world/paths';
+import { isWithin, resolvePath } from '../../world/paths';
 import type { PathEffect, WriteEffect } from '../effects/effect';
 import type { Answer } from '../query/answer';
 import type { Disk } from '../survey/disk';
@@ -12,6 +12,9 @@ export const PROPERTIES = { read: 'visible', write: 'editable', delete: 'deletab
 
 /** Stands for an ordinary entry of a folder. */
 const ANY_NAME = '\u2026';
+
+/** Links that lead somewhere else for the command than they do for us. */
+const PER_PROCESS = /^\/(?:proc\/\d+\/(?:task\/\d+\/)?(?:cwd|root|fd\/.*)|dev\/(?:fd|stdin|stdout|stderr))$/;
 
 type Found = Iterable<{ readonly path: string; readonly answer: Answer }>;
 
@@ -80,6 +83,9 @@ function judgeWhole(disk: Disk, effect: PathEffect): { own: Judgement; below?: F
 
 /** Judges an effect on a path by all that it would really touch. */
 export function judgePath(disk: Disk, effect: PathEffect, contained: boolean): Judgement {
+  if (resolvePath(effect.path, '/', followsLast(effect)).links.some((link) => PER_PROCESS.test(link))) {
+    return { verdict: contained ? 'allow' : 'ask', reason: 'where it leads depends on the process' };
+  }
   const { own, below = [] } = judgeWhole(disk, effect);
   function* others(): Generator<Judgement> {
     for (const { path, answer } of below) {

@@ -73,7 +73,7 @@ rm:
     recursive: { recursive: true, classes: destructive }
 rmdir: { flags: -p --parents, operands: empty-folder... }
 unlink: { operands: delete... }
-rimraf, trash, trash-put: { classes: destructive, recursive: true, operands: delete... }
+rimraf, trash, trash-put: { classes: destructive, local: true, recursive: true, operands: delete... }
 shred:
   classes: destructive
   flags: -u --remove, -f --force, -z --zero

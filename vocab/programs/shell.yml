@@ -165,14 +165,16 @@ shutdown, reboot, halt, poweroff, mkfs, mkfs.ext4, fdisk, parted, wipefs, diskut
 umwelt:
   style: exact
   options:
-    text: --policy, --world, --workspace, --mode, --context, --within, --format, --agent, --target, --base, --backend, --command
+    text: --policy, --world, --workspace, --mode, --context, --within, --format, --agent, --target, --base, --backend,
+      --command, --scope
     write: -o --output, --html
   operands: mention...
   commands:
-    install, uninstall, approve, init, hook, serve: { refused: true }
-    mode: { classes: read-only, operands: forbidden... }
+    install, uninstall, approve, hook, serve: { refused: true }
+    init: { refused: true, flags: --print, when: { print: { refused: false, classes: read-only } } }
+    mode: { classes: read-only, operands: forbidden..., flags: --reset, when: { reset: { refused: true } } }
     why, diff, log, ls, doctor, completion, help, lsp, compile: { classes: read-only }
-    import: { operands: read... }
+    import: { operands: mention... }
     check:
       classes: read-only
       flags: --fix

@@ -309,7 +309,8 @@ seq:
   prints: numbers
   when:
     format, separator: { prints: unknown }
-nproc, id, whoami, uname, arch, hostname: { classes: read-only, prints: number }
+nproc: { classes: read-only, prints: number }
+id, whoami, uname, arch, hostname: { classes: read-only, prints: word }
 sleep: { classes: read-only, prints: nothing }
 expr, bc, yes, cal, tput, clear, tty, locale, groups, uptime, free, ps, pgrep, top, lsof, ss, netstat, getconf, uuidgen:
   { classes: read-only }

@@ -38,13 +38,15 @@ function checkFile(action: Action, word: string, args: readonly string[]): void 
   if (path === undefined) return void action.unknown('code', `which file ${action.quote(word)} is cannot be known`);
   const { env } = action.scene.surroundings;
   const folders = [...SYSTEM_FOLDERS, ...(env.PATH?.split(delimiter) ?? [])].filter((it) => it.startsWith('/'));
-  if (folders.includes(dirname(word)) || PROJECT_FOLDERS.test(dirname(join(path)))) return;
-  action.touch('read', word);
-  action.step.opaque = true;
   const name = basename(word);
   const key = keyOf(action, name);
+  const program = key === undefined ? STRANGER : action.scene.catalogue.program(key);
+  // The agent may be able to fill a project's folders, so only what runs the project's code anyway is trusted there.
+  if (folders.includes(dirname(word)) || (program?.opaque && PROJECT_FOLDERS.test(dirname(join(path))))) return;
+  action.touch('read', word);
+  action.step.opaque = true;
   const real = basename(action.scene.files.original(path));
-  const borrowed = key ? !action.scene.catalogue.program(key)?.local : folders.some((it) => entryAt(join(it, name)));
+  const borrowed = key ? !program?.local : folders.some((it) => entryAt(join(it, name)));
   if (isUmwelt(action, word)) invoke(action, ['umwelt', ...args], { implicit: true });
   else if (real !== name && keyOf(action, real)) invoke(action, [real, ...args], { implicit: true });
   else if (borrowed) action.unknown('code', `${action.quote(word)} is not the installed ${action.quote(name)}`);

@@ -19,7 +19,9 @@ export function read(use: Use, word: string): void {
 
 export function edit(use: Use, word: string): void {
   read(use, word);
-  use.touch('write', word, { tree: use.tree() });
+  const path = use.pathOf(word);
+  if (use.tree() || path === undefined || use.scene.files.isFolder(path) !== true)
+    use.touch('write', word, { tree: use.tree() });
 }
 
 /** An argument of a program that we do not see into: it counts if it names a file that is there, or a URL. */

@@ -1,4 +1,4 @@
-import { basename, join } from 'node:path';
+import { basename, join, normalize } from 'node:path';
 import { ancestorsOf } from '../../../world/paths';
 import { entryAt } from '../../system/files';
 import { isStream } from '../action';
@@ -26,7 +26,7 @@ function script(use: Use, word: string): void {
   use.step.opaque = true;
   if (URL_START.test(word) && !word.startsWith('file:')) visit(use, word);
   const path = use.pathOf(word.replace(/^file:\/\//, ''));
-  if (word === '-' || /^(?!file:)[a-z]+:/i.test(word.replace(/^node:/, '')) || (path && isStream(path)))
+  if (word === '-' || /^(?!file:)[a-z]+:/i.test(word.replace(/^node:/, '')) || (path && isStream(normalize(path))))
     inlineCode(use);
   else use.touch('read', word.replace(/^file:\/\//, ''));
 }

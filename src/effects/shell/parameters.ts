@@ -4,7 +4,7 @@ import { wildcard } from '../wildcard';
 import type { Expansion } from './expansion';
 import { patternOf, textOf } from './words';
 
-const NUMBERS = /^(?:[$?!#]|RANDOM|SRANDOM|SECONDS|EPOCHSECONDS|LINENO|BASHPID|PPID|E?UID|USER|LOGNAME|PIPESTATUS)$/;
+const NUMBERS = /^(?:[$?!#]|RANDOM|SRANDOM|SECONDS|EPOCHSECONDS|LINENO|BASHPID|PPID|E?UID|PIPESTATUS)$/;
 /** The shell sets these itself, whatever was assigned. */
 const VOLATILE = /^(?:_|BASH\w*|COPROC\w*|FUNCNAME|DIRSTACK|S?RANDOM|SECONDS|EPOCH\w+|LINENO|PIPESTATUS|OPTIND)$/;
 /** Cutting by a pattern tries every position, so only short values are worked out. */
