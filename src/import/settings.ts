@@ -21,6 +21,7 @@ export class Setting {
       const { line, column } = locate({ source, start: offset, end: offset });
       throw new Failure(`${source.name}:${line}:${column}: ${message}`, help);
     };
+    if (source.text.trim() === '') refuse(0, 'the file is empty', 'name the file that holds the settings');
     const open: Set<string>[] = [];
     const enter = (offset: number): void => {
       if (open.push(new Set()) > MAX_DEPTH) refuse(offset, 'the file nests too deeply', `keep to ${MAX_DEPTH} levels`);

@@ -227,6 +227,7 @@ describe('umwelt import', () => {
     ['{ "permissions": { "deny": ["Bash"], "deny": [] } }', '`deny` appears twice'],
     ['{ "model": "x" }', 'holds no permissions'],
     ['[]', 'must be an object'],
+    ['', 'the file is empty'],
     ['['.repeat(100_000), 'nests too deeply'],
     [Buffer.from(clean, 'utf16le'), 'not UTF-8'],
   ])('refuses %#: %.30s', (text, message) => {
