@@ -8,6 +8,7 @@ import { type Entry, likeness } from './tree';
 const MAX_ALIKE = 8;
 const MAX_NAME_COLUMN = 44;
 const WIDTH = 100;
+const MAX_SELECTOR = 80;
 const ORDER = ['allow', 'ask', 'deny', ...ACCESS.toReversed()];
 
 type Row = readonly [branches: string, name: string, entry: Entry | undefined, rule?: string];
@@ -76,7 +77,8 @@ export function renderReach(title: string, reach: Reach, colours: Palette): stri
   const linesOf = (verdict: string): string[] => {
     const lines: string[] = [];
     for (const each of reach[verdict] ?? []) {
-      const name = printable(`${each}/`.startsWith(home) ? `~${each.slice(home.length - 1)}` : each);
+      const whole = printable(`${each}/`.startsWith(home) ? `~${each.slice(home.length - 1)}` : each);
+      const name = whole.length > MAX_SELECTOR ? `${whole.slice(0, MAX_SELECTOR)}…` : whole;
       const last = lines.pop();
       if (last === undefined) lines.push(name);
       else lines.push(...(width + last.length + name.length < WIDTH ? [`${last}, ${name}`] : [`${last},`, name]));
