@@ -1,0 +1,5 @@
+mode: review
+modes: [review, web, api, docs]
+
+overrides:
+  'dir[name="generated"]': { classes: generated }
