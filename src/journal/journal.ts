@@ -1,4 +1,4 @@
-import { existsSync, linkSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, linkSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { codeOf, Failure, messageOf } from '../system/failure';
 import { makePrivateFolder, workspaceState } from '../system/folders';
@@ -38,6 +38,7 @@ function create(path: string): void {
   const draft = `${path}.${process.pid}-${Math.random().toString(36).slice(2, 8)}.tmp`;
   try {
     connect(draft).exec(`PRAGMA synchronous = OFF; ${SCHEMA}`).close();
+    chmodSync(draft, 0o600);
     linkSync(draft, path);
   } catch (error) {
     if (codeOf(error) !== 'EEXIST') throw error;

@@ -4,7 +4,7 @@ import { isWithin, resolvePath } from '../../world/paths';
 import type { ToolCall } from '../effects/effect';
 import { type Fields, isFields, optionalText } from '../guard/agents/payload';
 import { analyseCall } from '../guard/decide';
-import { Account, summarise } from '../guard/session/account';
+import { Account } from '../guard/session/account';
 import { Setting } from '../guard/session/setting';
 import { Journal } from '../journal/journal';
 import type { Context } from '../query/entity';
@@ -95,7 +95,7 @@ function analysedIn(setting: Setting, call: ToolCall): Pick<PastCall, 'analysis'
   const analysis = analyseCall(setting.policy, call);
   return {
     analysis,
-    summary: `${call.tool} ${summarise(new Account(setting, analysis, undefined).analysis)}`.trimEnd(),
+    summary: `${call.tool} ${new Account(setting, call, analysis, undefined).summary}`.trimEnd(),
   };
 }
 

@@ -111,10 +111,10 @@ describe('size', () => {
 });
 
 describe('the file', () => {
-  test('is in a private folder', () => {
+  test('is private', () => {
     const path = freshPath();
     Journal.open(path).closeAfter(record);
-    expect(statSync(dirname(path)).mode & 0o777).toBe(0o700);
+    expect([dirname(path), path].map((each) => statSync(each).mode & 0o777)).toEqual([0o700, 0o600]);
   });
 
   test('keeps nothing of a write that fails', () => {

@@ -107,6 +107,12 @@ describe('the record', () => {
     expect(secretsIn(session)).toBe('');
   });
 
+  test('shows a line with its own operators', async () => {
+    const session = sessionWith(GRANTS);
+    await session.play({ run: 'source .env && ls | wc -l > src/../n || git commit -m "a b"; pwd' });
+    expect(readJournal(session.root)[0].summary).toBe('source .env && ls | wc -l > n || git commit -m …; pwd');
+  });
+
   test('of a huge line is cut short', async () => {
     const session = sessionWith(GRANTS + LEAKS);
     await session.play({ run: Array.from({ length: 400 }, (_, n) => `cp .env copy${n}`).join('; ') });

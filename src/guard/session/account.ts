@@ -1,6 +1,6 @@
 // Turns a decision into what the journal may keep of it.
 import { basename } from 'node:path';
-import type { Analysis, Effect, ExecEffect, Step } from '../../effects/effect';
+import type { Analysis, Effect, ExecEffect, ToolCall } from '../../effects/effect';
 import { MASK, redactWord } from '../../journal/redact';
 import { formatAddress } from '../../patterns/hosts';
 import type { Claim } from '../../query/claims';
@@ -14,6 +14,7 @@ import type { Setting } from './setting';
 
 const MAX_EFFECTS = 500;
 const MAX_SUMMARY = 300;
+const MAX_JOINTS = 100;
 
 /** The files that a command writes and its arguments do not name. */
 function redirectsOf(setting: Setting, { argv }: ExecEffect, effects: readonly Effect[]): string[] {
@@ -39,14 +40,15 @@ function shortened(text: string): string {
   return text.length > MAX_SUMMARY ? text.slice(0, MAX_SUMMARY) + MASK : text;
 }
 
-/** The call in one line. */
-export function summarise({ tool, steps }: Analysis): string {
-  const joint = ({ inputs, needs }: Step, index: number): string => {
-    if (inputs.includes(index - 1)) return ' | ';
-    return needs.includes(index - 1) ? ' && ' : '; ';
-  };
-  const parts = steps.map((step, index) => (step.text ? joint(step, index) + step.text : ''));
-  return shortened(parts.join('').replace(/^ ?[|&;]+ /, '') || (tool.target ?? ''));
+/** The operator that stands before each step in the line. Where steps nest or repeat, they are just listed. */
+function jointsOf({ steps }: Analysis, line: string): string[] {
+  let end = 0;
+  return steps.slice(0, MAX_JOINTS).map(({ text }) => {
+    const start = line.indexOf(text, end);
+    const [, operator] = /^\s*(\|\||&&|\||&)\s*$/.exec(start < 0 ? '' : line.slice(end, start)) ?? [];
+    if (start >= 0) end = start + text.length;
+    return operator ? ` ${operator} ` : '; ';
+  });
 }
 
 function ruleOf({ rule, property, value, tier, justification }: Claim, verdict: Verdict): StoredRule | undefined {
@@ -59,11 +61,14 @@ function ruleOf({ rule, property, value, tier, justification }: Claim, verdict: 
 /** A call as the journal may keep it. The work is done once, before the journal is locked. */
 export class Account {
   readonly analysis: Detail['analysis'];
+  /** The call in one line. */
+  readonly summary: string;
   readonly isPartial: boolean;
   private readonly censors: Censor[];
 
   constructor(
     private readonly setting: Setting,
+    call: ToolCall,
     private readonly original: Analysis,
     flow: Flow | undefined,
   ) {
@@ -79,7 +84,7 @@ export class Account {
       const cwd = step.cwd && setting.storable(step.cwd);
       const variables = step.variables.slice(0, 32).map((name) => setting.storable(name));
       const { opaque, outlet } = step;
-      // These can name every earlier step, and the nearest are enough to show how a line hangs together.
+      // These can name every earlier step, and no judgement depends on them.
       const [inputs, needs] = [step.inputs.slice(-8), step.needs.slice(-8)];
       return {
         text,
@@ -96,6 +101,9 @@ export class Account {
     });
     const target = original.tool.target && redactWord(setting.storable(original.tool.target));
     this.analysis = { ...original, tool: { ...original.tool, target }, steps };
+    const joints = jointsOf(original, typeof call.input.command === 'string' ? call.input.command : '');
+    const parts = steps.map(({ text }, index) => text && (joints[index] ?? '; ') + text);
+    this.summary = shortened(parts.join('').replace(/^ ?[|&;]+ /, '') || (target ?? ''));
     this.isPartial = room < 0 || original.steps.length > MAX_EFFECTS;
   }
 

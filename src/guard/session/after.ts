@@ -67,7 +67,7 @@ function settleLabels(
     for (const path of files) {
       for (const from of plan?.data ?? []) setMark(journal, newMark(setting, moment, path, setting.nameOf(path), from));
     }
-    const shown = (plan?.unshown ?? []).filter(({ isPrinted }) => isPrinted || output.trim() !== '');
+    const shown = plan ? [...plan.printed, ...(output.trim() ? plan.mayPrint : [])] : [];
     show(setting, moment, titleOf(result.call.tool, awaited.summary), shown, sighted);
   };
 }

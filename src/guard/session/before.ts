@@ -4,7 +4,7 @@ import { addCall, nextCallId } from '../../journal/calls';
 import { enterSession, findSession, noteChange, type Session } from '../../journal/sessions';
 import { analyseCall, judge } from '../decide';
 import { type Decision, type Judgement, withJudgements } from '../decision';
-import { Account, summarise } from './account';
+import { Account } from './account';
 import { type Bound, chargesOf, judgeBudgets, spend } from './budgets';
 import { Carriage, type LabelPlan } from './carriage';
 import { changedPaths, isGitData } from './changes';
@@ -84,8 +84,7 @@ export function ruleOn(setting: Setting, { call, key, contained, canAsk, observe
       gates.judge(boundsOn(judged, 'requires', carriage), findSession(journal, agent, name)),
     );
   const charges = setting.uses('max-calls') ? chargesOf(policy, boundsOn(judged, 'max-calls', carriage)) : [];
-  const account = new Account(setting, analysis, carriage?.flow);
-  const summary = summarise(account.analysis);
+  const account = new Account(setting, call, analysis, carriage?.flow);
   const changes = changesOf(setting, analysis);
 
   return journal.write(() => {
@@ -99,8 +98,7 @@ export function ruleOn(setting: Setting, { call, key, contained, canAsk, observe
     // With no result to come, all that a result would settle must count from now.
     const isAsked = verdict === 'ask' && key !== undefined;
     const moment = carriage && { session: session.id, step: session.steps, call: nextCallId(journal) };
-    const told =
-      moment && carriage.record(moment, decision, account.analysis, { runs, isAsked, isLast: key === undefined });
+    const told = moment && carriage.record(moment, decision, account, { runs, isAsked, isLast: key === undefined });
     const plan: Plan = {
       gates: runs && gates ? beginGates(setting, session, gates.plan, isAsked) : undefined,
       labels: told?.plan,
@@ -120,7 +118,7 @@ export function ruleOn(setting: Setting, { call, key, contained, canAsk, observe
       step: session.steps,
       at: Date.now(),
       tool: analysis.tool.name,
-      summary,
+      summary: account.summary,
       verdict: decision.verdict,
       observed: isObserved,
       outcome: runs ? 'unknown' : 'blocked',

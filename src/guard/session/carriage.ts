@@ -7,7 +7,7 @@ import { entryAt } from '../../system/files';
 import { type DecideOptions, judge } from '../decide';
 import { type Decision, isStricter, type Judgement, withJudgements } from '../decision';
 import type { Containment } from '../events';
-import { summarise } from './account';
+import type { Account } from './account';
 import { titleOf } from './entry';
 import { type Flow, type StepFlow, traceFlow } from './flow';
 import { type MarkPlan, planMarks } from './marks';
@@ -24,8 +24,10 @@ export interface LabelPlan {
   readonly marks: MarkPlan;
   /** The labelled data that its output may hold. */
   readonly data: readonly Labelled[];
-  /** The part of that which does not count as shown yet, and whether it will even if there is no output. */
-  readonly unshown: readonly (Labelled & { readonly isPrinted: boolean })[];
+  /** What is shown once a person has let it run. */
+  readonly printed: readonly Labelled[];
+  /** What counts as shown only if there is output. */
+  readonly mayPrint: readonly Labelled[];
   /** Sources to fingerprint from its output. */
   readonly unlearned: readonly number[];
 }
@@ -123,7 +125,7 @@ export class Carriage {
   record(
     moment: Moment,
     decision: Decision,
-    stored: Analysis,
+    account: Account,
     course: Course,
   ): { decision: Decision; proofs: string[]; plan?: LabelPlan } {
     const { setting, flow } = this;
@@ -131,7 +133,8 @@ export class Carriage {
       setting,
       moment,
       flow,
-      stored.steps.map(({ text }) => titleOf(stored.tool.name, text)),
+      account.analysis.steps.map(({ text }) => titleOf(this.analysis.tool.name, text)),
+      course.runs,
     );
     const proofs = new Map<string, string>();
     const prove = (pseudoClass: 'carries' | 'after', label: string, step = 0): string[] => {
@@ -156,7 +159,7 @@ export class Carriage {
       (data[index] ?? []).filter(({ label }) => step.quoted.some((each) => each.label === label)),
     );
     reveal(setting.journal, moment.session, quoted);
-    const plan = course.runs ? this.plan(moment, data, stored, course) : undefined;
+    const plan = course.runs ? this.plan(moment, data, account, course) : undefined;
     return { decision: { ...decision, judgements }, proofs: [...proofs.values()], plan };
   }
 
@@ -175,20 +178,18 @@ export class Carriage {
   private plan(
     moment: Moment,
     data: readonly Labelled[][],
-    stored: Analysis,
+    account: Account,
     { isAsked, isLast }: Course,
   ): LabelPlan | undefined {
     const { setting, analysis, flow } = this;
     const marks = planMarks(setting, moment, analysis, flow, data);
     const printed = isLast ? data.flat() : printedBy(analysis, data);
     // A sibling call can be judged before this one's result comes, so what is sure to be shown counts from now.
-    if (!isAsked) show(setting, moment, titleOf(stored.tool.name, summarise(stored)), printed);
-    const unshown = data
-      .flat()
-      .map((each) => ({ ...each, isPrinted: printed.includes(each) }))
-      .filter(({ isPrinted }) => isAsked || !isPrinted);
+    if (!isAsked) show(setting, moment, titleOf(analysis.tool.name, account.summary), printed);
+    const rest = data.flat().filter(({ label }) => !printed.some((each) => each.label === label));
     if (data.flat().length === 0 && marks.clears.length === 0 && marks.deleted.length === 0) return undefined;
-    return { marks, data: data.flat(), unshown, unlearned: flow.unlearned.map(({ node }) => node) };
+    const unlearned = flow.unlearned.map(({ node }) => node);
+    return { marks, data: data.flat(), printed: isAsked ? printed : [], mayPrint: rest, unlearned };
   }
 
   /** A script's hosts are judged only where it holds labelled data. Otherwise it stays allowed by its name. */
@@ -206,10 +207,13 @@ export class Carriage {
     if (label === undefined) return 'this holds for the rest of the session, so leave the call to a person';
     const isBystander = judgement.step !== undefined && !this.flow.steps[judgement.step]?.gives.includes(label);
     if (isBystander) return 'the commands of a line share one sandbox, so run this one by itself';
-    const isFromFile = this.flow.steps.some(({ findings }) =>
-      findings.some((each) => each.isMark && each.label === label),
-    );
-    const remedy = isFromFile ? ' (a file is clean again once wholly rewritten without it)' : '';
+    const findings = this.flow.steps.flatMap((step) => step.findings).filter((each) => each.label === label);
+    if (findings.some(({ evidence, via }) => (via?.taken ?? evidence) === 'committed')) {
+      return `take the ${label} data out of every unpushed commit, or leave it to a person`;
+    }
+    const remedy = findings.some(({ isMark }) => isMark)
+      ? ' (a file is clean again once wholly rewritten without it)'
+      : '';
     return `do it without the ${label} data${remedy}, or leave it to a person`;
   }
 }

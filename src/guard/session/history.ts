@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, normalize } from 'node:path';
 import { type Edge, type GraphNode, labelledIn, type Subgraph, subgraphBehind } from '../../journal/graph';
 import type { Journal } from '../../journal/journal';
 import { type Entry, titleOf } from './entry';
@@ -28,13 +28,14 @@ function withPlainFiles(graph: Subgraph, entries: readonly Entry[]): Subgraph {
     for (const step of entry.detail.analysis.steps) {
       const used = !step.carries && (step.opaque || sends(step)) ? effectsOf(step, 'read') : [];
       for (const { path } of used) {
-        const writer = writers.get(path);
+        const writer = writers.get(normalize(path));
         if (!writer || writer === entry) continue;
         const file = nodeFor(`${writer.id} ${path}`, { kind: 'file', name: basename(path) });
         link(callNode(writer), file, 'written');
         link(file, callNode(entry), step.opaque ? 'run' : 'read');
       }
-      for (const { path } of entry.outcome === 'blocked' ? [] : effectsOf(step, 'write')) writers.set(path, entry);
+      for (const { path } of entry.outcome === 'blocked' ? [] : effectsOf(step, 'write'))
+        writers.set(normalize(path), entry);
     }
   }
   return { nodes, edges: [...graph.edges, ...edges.values()] };

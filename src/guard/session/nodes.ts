@@ -43,8 +43,14 @@ export function addReader(setting: Setting, moment: Moment, name: string, findin
   return labelledAt(addNode(setting.journal, { ...moment, kind: 'call', name }, inflows), inflows);
 }
 
-/** Adds the steps that have labelled data, and returns that data step by step. */
-export function addSteps(setting: Setting, moment: Moment, flow: Flow, names: readonly string[]): Labelled[][] {
+/** Adds the steps that have labelled data, and returns that data step by step. No host answers a call that never runs. */
+export function addSteps(
+  setting: Setting,
+  moment: Moment,
+  flow: Flow,
+  names: readonly string[],
+  runs: boolean,
+): Labelled[][] {
   const added: Labelled[][] = [];
   for (const [index, { findings, fetched, inputs }] of flow.steps.entries()) {
     const piped = findingsOf(
@@ -52,7 +58,11 @@ export function addSteps(setting: Setting, moment: Moment, flow: Flow, names: re
       'pipe',
     );
     added.push(
-      addReader(setting, moment, names[index] ?? MASK, [...findings, ...piped, ...findingsOf(fetched, 'read')]),
+      addReader(setting, moment, names[index] ?? MASK, [
+        ...findings,
+        ...piped,
+        ...findingsOf(runs ? fetched : [], 'read'),
+      ]),
     );
   }
   return added;

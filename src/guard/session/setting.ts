@@ -1,3 +1,4 @@
+import { normalize } from 'node:path';
 import { isWithin } from '../../../world/paths';
 import { Fingerprints } from '../../journal/fingerprints';
 import type { Journal } from '../../journal/journal';
@@ -53,7 +54,8 @@ export class Setting {
   }
 
   /** A path as a person would write it. */
-  nameOf(path: string): string {
+  nameOf(spelled: string): string {
+    const path = normalize(spelled);
     const { workspace } = this.policy;
     if (isWithin(path, workspace)) return this.storable(path.slice(workspace.length).replace(/^\//, '') || '.');
     return this.storable(isWithin(path, homeFolder()) ? `~${path.slice(homeFolder().length)}` : path);
