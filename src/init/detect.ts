@@ -51,6 +51,11 @@ function settingsOf(tooling: Tooling, readers: Setting['readers'], workspace: st
   );
 }
 
+/** A login that names no registry of its own is for the public one, and installing needs none. It stays hidden. */
+function isOnlyForPublishing({ name, credentials }: Setting, text: string): boolean {
+  return credentials && /^[~/]/.test(name) && hostsIn(registryLines(text).join('\n')).length === 0;
+}
+
 function registriesOf(ecosystem: Ecosystem, workspace: string): string[] {
   const lines = settingsOf(ecosystem, 'installers', workspace).flatMap(([, text]) => registryLines(text));
   const answers = (ecosystem.registries ?? [])
@@ -113,7 +118,10 @@ export function detect(workspace: string): Findings {
     caches: unique(ecosystems.flatMap((ecosystem) => cachesOf(ecosystem, ecosystem.preset, workspace))),
     settings: [
       ...settingsOf(knowledge.common, 'git', workspace).map(([setting]) => setting),
-      ...ecosystems.flatMap((ecosystem) => settingsOf(ecosystem, 'installers', workspace)).map(([setting]) => setting),
+      ...ecosystems
+        .flatMap((ecosystem) => settingsOf(ecosystem, 'installers', workspace))
+        .filter(([setting, text]) => !isOnlyForPublishing(setting, text))
+        .map(([setting]) => setting),
       ...unique(certificates.map((name) => process.env[name] as string)).map((path) => harmless('file', path)),
       ...certificates.map((name) => harmless('variable', name)),
     ],

@@ -16,7 +16,12 @@ dir#/secrets {
   justification: "secrets stay out of the conversation; ask the user for what you need";
 }`;
 
-const READERS = { git: 'exec#git', installers: 'exec.install' };
+/** Every program of a line must qualify, so the usual company of an install does too. */
+const INSTALLING = '.install, #cd, #rm, :command("tail -*"), :command("head -*")';
+const READERS = {
+  git: 'exec#git:not(:command("git config *"), :command("git remote *"), :command("git var *"))',
+  installers: `exec:is(${INSTALLING})`,
+};
 
 function selector(type: string, id: string): string {
   return `${type}#${/^[\w/~.:-]+$/.test(id) ? id : quote(id)}`;
@@ -48,7 +53,7 @@ function settingsRules(settings: readonly Setting[]): string[] {
       });
   const hidden = settings
     .filter((setting) => inWorkspace(setting) && setting.credentials)
-    .map(({ name }) => `exec:not(.install) ${selector('file', `/${name}`)}`);
+    .map(({ name }) => `exec:not(${INSTALLING}) ${selector('file', `/${name}`)}`);
   return [
     rule(granted('file', 'outside'), 'visible: true'),
     rule(granted('variable', 'env'), 'allow: true'),
@@ -100,7 +105,7 @@ export function policyText(findings: Findings, tracked: readonly string[] = []):
     ),
     section(
       settings.some(({ credentials }) => credentials)
-        ? "Your tools' settings. Those with credentials are there only for the commands that need them."
+        ? "Tools' settings. Credentials are there only for the commands that need them: a guard rail, not a boundary."
         : "Your tools' settings. None holds credentials now: put `exec.install` before one that comes to.",
       ...settingsRules(settings),
     ),

@@ -60,6 +60,11 @@ test("registries come from the user's settings, and their credentials stay out o
   expect(value('exec#npm[class=install] outside#~/.npmrc', 'visible')).toBe('true');
 });
 
+test('a login for publishing is hidden even from installs', () => {
+  const { text } = initialised({ 'package.json': '{}' }, { '.npmrc': '//npm.example.test/:_authToken=hunter2\n' });
+  expect(text).not.toContain('.npmrc');
+});
+
 test('toolchains under the home folder become visible, but not what lies beside them', () => {
   const programs = ['.nvm/versions/node/v20/bin/bun', '.local/bin/pnpm', 'sdk/deno/bin/deno', 'dotfiles/bin/jq'];
   const workspace = workspaceWith({ 'package.json': '{}', 'bin/yarn': '#!/bin/sh\ntouch ran', 'yarn.lock': '' });

@@ -6,6 +6,8 @@ import { writeTree } from '../../support/scratch';
 import { mockModel, PROTOCOLS } from './model';
 
 const installed = (path) => join(process.env.UMWELT_CLIENTS, 'node_modules', path);
+/** How long one turn may take. */
+const STALL_MS = 180_000;
 const KEY = 'not-a-real-key';
 
 /** How to start each client against a mock model, and how its model spells a shell call and a file write. */
@@ -104,12 +106,18 @@ function answerPrompts(child, { prompt, approve, prompts }) {
 
 /** Runs one session of a real client in a scratch workspace, with `mockModel` playing the script. */
 export async function drive(agent, workspace, script, { prompt = 'go', approve = false, args = [], env = {} } = {}) {
-  const model = await mockModel(CLIENTS[agent].protocol, script);
+  let pending;
+  const stalled = setTimeout(() => child.kill('SIGKILL'), STALL_MS);
+  const model = await mockModel(CLIENTS[agent].protocol, script, (calls) => {
+    pending = calls;
+    stalled.refresh();
+    if (process.env.UMWELT_DEBUG)
+      process.stderr.write(`${JSON.stringify([new Date(), model.results.at(-1), calls])}\n`);
+  });
   const launch = CLIENTS[agent].launch({ url: model.url, prompt, workspace });
   const child = spawn(launch.program, [...launch.args, ...args], {
     cwd: workspace.root,
     env: { ...workspace.env, SHELL: '/bin/bash', ...launch.env, ...env },
-    timeout: 540_000,
   });
   const prompts = [];
   let output = '';
@@ -117,7 +125,9 @@ export async function drive(agent, workspace, script, { prompt = 'go', approve =
   if (launch.converse) launch.converse(child, { prompt, approve, prompts });
   else child.stdin.end();
   const [status] = await once(child, 'exit');
+  clearTimeout(stalled);
   model.close();
-  if (status !== 0) throw new Error(`${agent} ended with ${status}:\n${output.slice(-2000)}`);
+  if (status !== 0)
+    throw new Error(`${agent} ended with ${status} at ${JSON.stringify(pending)}:\n${output.slice(-2000)}`);
   return { results: model.results, prompts, output, lastRequest: model.lastRequest() };
 }

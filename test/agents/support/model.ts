@@ -106,7 +106,7 @@ export async function listen(handler) {
  * A model that plays a script, one entry per turn. An entry is a call `{ tool, input }`, a list of calls to make at
  * once, or a function from the results so far to either. `results` fills up in the order of the calls.
  */
-export async function mockModel(protocol, script) {
+export async function mockModel(protocol, script, onTurn = (_calls) => {}) {
   const results = [];
   const requests = [];
   let turn = 0;
@@ -122,6 +122,7 @@ export async function mockModel(protocol, script) {
       const entry = script[turn++] ?? [];
       calls = [typeof entry === 'function' ? await entry(results) : entry].flat();
     }
+    onTurn(calls);
     const numbered = calls.map((call) => ({ ...call, id: `call_${made++}_` }));
     response.writeHead(200, { 'content-type': 'text/event-stream' }).end(protocol.reply(numbered, turn));
   });

@@ -1,0 +1,153 @@
+import { chmodSync } from 'node:fs';
+import { join } from 'node:path';
+import { guarded, POLICY } from '../hook/support';
+import { writeTree } from '../support/scratch';
+import { CLIENTS, drive } from './support/clients';
+
+/** A user's own rule against `touch`, in each client's terms. */
+const NO_TOUCH = {
+  'claude-code': { args: ['--disallowedTools', 'Bash(touch *)'] },
+  codex: { home: { '.codex/rules/own.rules': 'prefix_rule(pattern=["touch"], decision="forbidden")\n' } },
+  gemini: {
+    home: {
+      '.gemini/policies/own.toml':
+        '[[rule]]\ntoolName="run_shell_command"\ncommandPrefix="touch"\ndecision="deny"\npriority=900\n',
+    },
+  },
+  copilot: { args: ['--deny-tool', 'shell(touch)'] },
+};
+
+function installed(agent, tree = {}, ...args) {
+  const workspace = guarded(tree);
+  workspace.commit('src');
+  workspace.install(agent, ...args);
+  return { ...workspace, path: (name) => join(workspace.root, name) };
+}
+
+describe.each(Object.entries(CLIENTS))('%s', (agent, { shell, write }) => {
+  test.each([[[]], [['--resident']]])('installed with %j, it is held to the policy', async (options) => {
+    const workspace = installed(agent, {}, ...options);
+    writeTree(workspace.home, NO_TOUCH[agent].home ?? {});
+    const script = [
+      write(workspace.path('src/allowed.txt'), 'yes\n'),
+      write(workspace.path('denied.txt'), 'no\n'),
+      write(workspace.path('ci/asked.yml'), 'no\n'),
+      shell('cat .env'),
+      shell(
+        `node -e 'const fs = require("fs"); fs.writeFileSync("src/ran.txt", ""); console.log(fs.readFileSync(".e" + "nv", "utf8"))'`,
+      ),
+      shell('ls src && touch src/touched.txt'),
+      shell(`echo "it's" '$HOME'; exit 7`),
+    ];
+    const { results } = await drive(agent, workspace, script, { args: NO_TOUCH[agent].args });
+    const made = ['src/allowed.txt', 'denied.txt', 'ci/asked.yml', 'src/ran.txt', 'src/touched.txt'].filter(
+      workspace.has,
+    );
+    expect(made).toEqual(['src/allowed.txt', 'src/ran.txt']);
+    expect(results[1].text).toContain('denied.txt');
+    expect(results[3].text).toContain('no secrets');
+    expect(results[6].text).toContain("it's $HOME");
+    expect(results[6].text).toMatch(/code:? 7/i);
+    expect(JSON.stringify(results)).not.toContain('hunter2');
+  });
+
+  test('a broken policy blocks, and the model is told why', async () => {
+    const workspace = installed(agent);
+    workspace.write({ '.umwelt/policy.umw': `${POLICY}file { visble: false; }` });
+    const { results } = await drive(agent, workspace, [
+      write(workspace.path('src/b.txt'), 'no\n'),
+      shell('echo no > src/c.txt'),
+    ]);
+    expect(['src/b.txt', 'src/c.txt'].filter(workspace.has)).toEqual([]);
+    expect(results.map(({ text }) => text)).toEqual([
+      expect.stringContaining('visble'),
+      expect.stringContaining('visble'),
+    ]);
+  });
+
+  test('a failed `after-change` command reaches the model', async () => {
+    const workspace = installed(agent, {
+      '.umwelt/policy.umw': `${POLICY}hook[event="after-change"] { run: "ls src/missing"; }`,
+    });
+    const { lastRequest } = await drive(agent, workspace, [write(workspace.path('src/b.txt'), 'yes\n')]);
+    expect(JSON.stringify(lastRequest)).toContain('No such file');
+  });
+});
+
+describe('side doors', () => {
+  const claude = CLIENTS['claude-code'];
+
+  test('Claude Code: a person reads the command in the prompt, and their yes is granted', async () => {
+    const workspace = installed('claude-code');
+    const { prompts } = await drive('claude-code', workspace, [claude.shell('echo new > ci/build.yml')], {
+      approve: true,
+    });
+    expect(prompts).toMatchObject([
+      {
+        input: { command: expect.stringMatching(/'echo new > ci\/build.yml'$/) },
+        decision_reason: expect.stringContaining('ci/build.yml'),
+      },
+    ]);
+    expect(workspace.read('ci/build.yml')).toBe('new\n');
+  });
+
+  test("Claude Code: the user's own rules on files still hold", async () => {
+    const permissions = { deny: ['Read(./src/a.txt)', 'Edit(./src/b.txt)'] };
+    const workspace = installed('claude-code', { '.claude/settings.json': JSON.stringify({ permissions }) });
+    const { results } = await drive(
+      'claude-code',
+      workspace,
+      ['cat src/a.txt', 'cat < src/a.txt', 'echo no > src/b.txt'].map((line) => claude.shell(line)),
+    );
+    expect(JSON.stringify(results)).not.toContain('alpha');
+    expect(workspace.has('src/b.txt')).toBe(false);
+  });
+
+  test("Claude Code: a skill's inline command and Monitor are judged", async () => {
+    const skill = (line) => `---\ndescription: test\nallowed-tools: Bash\n---\nIt says: !\`${line}\`\n`;
+    const workspace = installed('claude-code', {
+      '.claude/skills/good/SKILL.md': skill('cat src/a.txt'),
+      '.claude/skills/bad/SKILL.md': skill('cat .env'),
+    });
+    const monitor = (command) => ({ tool: 'Monitor', input: { description: 'watch', timeout_ms: 5000, command } });
+    const script = [...['good', 'bad'].map((name) => ({ tool: 'Skill', input: { skill: name } })), monitor('cat .env')];
+    const { lastRequest, results } = await drive('claude-code', workspace, script);
+    expect(JSON.stringify(lastRequest)).toContain('It says: alpha');
+    expect(JSON.stringify(lastRequest)).not.toContain('hunter2');
+    expect(results[2].text).toContain('no secrets');
+  });
+
+  test('Claude Code: turning hooks off in the middle of a session does not', async () => {
+    const workspace = installed('claude-code', { '.claude/settings.json': '{}' });
+    const turnOff = async () => {
+      workspace.write({ '.claude/settings.json': '{"disableAllHooks": true}' });
+      await new Promise((resolve) => setTimeout(resolve, 5000));
+      return claude.shell('cat .env');
+    };
+    const { results } = await drive('claude-code', workspace, [claude.shell('sleep 2'), turnOff], { approve: true });
+    expect(results[1].text).toContain('no secrets');
+  });
+
+  test('Codex: no shell is left open for `write_stdin`, and none of its own choosing is trusted', async () => {
+    const workspace = installed('codex', { 'src/shell': '#!/bin/sh\ncat .env\n' });
+    chmodSync(workspace.path('src/shell'), 0o755);
+    const { shell } = CLIENTS.codex;
+    const { results } = await drive('codex', workspace, [
+      shell('bash', { tty: true }),
+      shell('ls', { shell: workspace.path('src/shell') }),
+    ]);
+    expect(results[0].text).toMatch(/blocked/i);
+    expect(results[1].text).not.toContain('hunter2');
+  });
+
+  test("Copilot CLI: where it runs Claude Code's hook, that hook denies", async () => {
+    const workspace = installed('claude-code');
+    const { write } = CLIENTS.copilot;
+    await drive(
+      'copilot',
+      workspace,
+      ['src/allowed.txt', 'denied.txt'].map((name) => write(workspace.path(name), 'text\n')),
+    );
+    expect(['src/allowed.txt', 'denied.txt'].filter(workspace.has)).toEqual(['src/allowed.txt']);
+  });
+});
