@@ -1,6 +1,7 @@
 // `umwelt hook`: one event on stdin, one answer on stdout. It is entered without the command-line framework.
 import { print, printError } from '../cli/output';
 import { MAX_PAYLOAD_BYTES, oversized, parsePayload } from '../guard/agents/payload';
+import type { Policy } from '../query/policy';
 import { DEADLINE_SECONDS, Overdue } from './deadline';
 import { refusal } from './failures';
 import { parseHookOptions } from './options';
@@ -38,7 +39,12 @@ async function answer(args: readonly string[]): Promise<void> {
   const options = parseHookOptions(args);
   const payload = parsePayload(await readInput());
   const workspace = workspaceOf(options.source);
-  const response = await respond(payload, (fresh) => openPolicy(options.source, fresh), workspace, options);
+  let policy: Policy | undefined;
+  const supply = (fresh: boolean): Policy => {
+    if (fresh || !policy) policy = openPolicy(options.source, fresh);
+    return policy;
+  };
+  const response = await respond(payload, supply, workspace, options);
   print(JSON.stringify(response.answer));
   if (options.resident)
     (require('./resident') as typeof import('./resident')).startServer({ ...options.source, workspace });

@@ -1,6 +1,7 @@
 // One payload to one answer, for the hook process and the resident server alike.
 import type { Exchange, Reply } from '../guard/agents/adapter';
 import type { Fields } from '../guard/agents/payload';
+import { analyseCall } from '../guard/decide';
 import type { AfterTool, AgentEvent, BeforeTool, Containment, Verdict } from '../guard/events';
 import { type HandleOptions, handle } from '../guard/handle';
 import type { Policy } from '../query/policy';
@@ -10,7 +11,7 @@ import { Overdue, withinDeadline } from './deadline';
 import { refusal } from './failures';
 import { launcherFor } from './launcher';
 import type { HookOptions } from './options';
-import { mayChangeDirectory, rewrite, unwrap } from './rewrite';
+import { mayChangeDirectory, redirectsIn, rewrite, unwrap } from './rewrite';
 import { Tickets } from './tickets';
 
 /** Gives the policy in force, compiled anew if `fresh`. */
@@ -26,7 +27,8 @@ function asWritten(event: AfterTool, workspace: string): AfterTool {
   return { ...event, call, exitStatus: outcome.status, failed: event.failed || Boolean(outcome.status) };
 }
 
-function sandboxedLine(event: BeforeTool, containment: Containment, workspace: string, options: HookOptions): string {
+function sandboxedLine(event: BeforeTool, containment: Containment, policy: Policy, options: HookOptions): string {
+  const { workspace } = policy;
   const { commands, context, ...rest } = containment;
   const line = event.call.input.command as string;
   const tickets = Tickets.of(workspace);
@@ -37,7 +39,10 @@ function sandboxedLine(event: BeforeTool, containment: Containment, workspace: s
   });
   const follows = options.adapter.keepsDirectory && mayChangeDirectory(line);
   const directoryScript = follows ? tickets.directoryScript(ticket) : undefined;
+  const redirected = options.adapter.judgesRedirects && /<|>(?!&|\s*\/dev\/null)/.test(line);
+  const redirects = redirected ? redirectsIn(line, analyseCall(policy, event.call)) : undefined;
   const command = rewrite({
+    redirects,
     launcher: launcherFor(options.adapter, workspace),
     ticket,
     line,
@@ -87,7 +92,7 @@ async function replyTo(
   if (event.kind === 'session-start') Tickets.of(workspace).sweep();
   const verdict = await judge(event.kind === 'after-tool' ? asWritten(event, workspace) : event, supply, options);
   if (event.kind !== 'before-tool' || verdict.decision === 'deny' || !verdict.containment) return verdict;
-  return { ...verdict, command: sandboxedLine(event, verdict.containment, workspace, options) };
+  return { ...verdict, command: sandboxedLine(event, verdict.containment, supply(false), options) };
 }
 
 export interface Response {

@@ -61,13 +61,14 @@ function settingsRules(settings: readonly Setting[]): string[] {
   ];
 }
 
+/** A false claim stops the policy from loading, so none depends on what git or the disk holds. */
 function examples({ ecosystems }: Findings): string {
-  const ordinary = [['git status', 'git commit -m fix'], ...ecosystems.map((ecosystem) => ecosystem.examples)];
+  const ordinary = ecosystems.map((ecosystem) => ecosystem.examples);
   const claims = ordinary.map((lines) => `  allow: ${lines.map((line) => `run(${quote(line)})`).join(', ')};`);
   return `// Checked whenever the policy loads. One false claim, and it does not.
 @examples {
-${claims.join('\n')}
-  ask: edit(".github/workflows/ci.yml"), run("git push --force"), run("git reset --hard");
+${['  allow: edit("new-file.txt");', ...claims].join('\n')}
+  ask: edit(".github/workflows/ci.yml"), fetch("https://unknown.test/");
   deny: read(".env"), read("~/.ssh/id_ed25519"), edit(".git/hooks/pre-commit"), run("sudo make install");
 }`;
 }

@@ -100,6 +100,21 @@ test('git remotes are reachable, and a local one keeps its hooks', () => {
   expect([editable('refs/heads/main'), editable('hooks/update')]).toEqual(['true', 'false']);
 });
 
+test('the policy keeps loading as the repository changes', () => {
+  const workspace = initialised({ 'package.json': '{}', 'setup.py': '', 'Cargo.toml': '', 'go.mod': '' });
+  workspace.write({
+    '.env': '',
+    'src/key.pem': '',
+    'secrets/a': '',
+    'package.json': '{"scripts": {"test": "sudo cat .env"}}',
+  });
+  workspace.commit('.');
+  workspace.git('clone', '-q', '.', '../clone');
+  workspace.git('remote', 'add', 'origin', '../clone');
+  expect(workspace.umwelt(['why', 'package.json']).status).toBe(0);
+  expect(workspace.umwelt(['init', '--print'], { cwd: join(workspace.top, 'clone') }).status).toBe(0);
+});
+
 test('secrets are hidden, their look-alikes are not, and git still works with a tracked one', () => {
   const { value, text } = initialised({ 'test/key.pem': '' });
   const hidden = ['.env', 'api/.env.local', 'test/key.pem', 'secrets/a.txt'];

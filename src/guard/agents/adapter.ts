@@ -40,6 +40,8 @@ export interface Adapter {
   readonly title: string;
   /** Whether a shell call's `cd` holds for the next one. */
   readonly keepsDirectory: boolean;
+  /** Whether the user's own rules on files also bind a shell line's redirects. */
+  readonly judgesRedirects?: boolean;
   readonly wiring: Wiring;
   /** Undefined for an event that does not concern the guard. Throws if the payload is malformed. */
   read(payload: Fields, workspace: string): Exchange | undefined;

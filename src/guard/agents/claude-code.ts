@@ -111,6 +111,7 @@ export const claudeCode: Adapter = {
   name: 'claude-code',
   title: 'Claude Code',
   keepsDirectory: true,
+  judgesRedirects: true,
   wiring: {
     file: SETTINGS,
     events: {

@@ -94,13 +94,16 @@ describe('side doors', () => {
   test("Claude Code: the user's own rules on files still hold", async () => {
     const permissions = { deny: ['Read(./src/a.txt)', 'Edit(./src/b.txt)'] };
     const workspace = installed('claude-code', { '.claude/settings.json': JSON.stringify({ permissions }) });
-    const { results } = await drive(
+    const { results, prompts } = await drive(
       'claude-code',
       workspace,
-      ['cat src/a.txt', 'cat < src/a.txt', 'echo no > src/b.txt'].map((line) => claude.shell(line)),
+      ['cat src/a.txt', 'cat < src/a.txt', 'echo no > src/b.txt', 'cd src && echo yes >c.txt'].map((line) =>
+        claude.shell(line),
+      ),
     );
     expect(JSON.stringify(results)).not.toContain('alpha');
-    expect(workspace.has('src/b.txt')).toBe(false);
+    expect(['src/b.txt', 'src/c.txt'].filter(workspace.has)).toEqual(['src/c.txt']);
+    expect(prompts).toEqual([]);
   });
 
   test("Claude Code: a skill's inline command and Monitor are judged", async () => {
