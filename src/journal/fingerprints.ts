@@ -10,7 +10,8 @@ const MAX_VALUES = 20_000;
 const ANCHOR_BYTES = 8;
 const ANCHOR_BITS = 22;
 
-/** Up to this many bytes, asking about each place in a text is cheaper than loading every anchor. */
+/** With more anchors than this, asking about each place in a short text is cheaper than loading them all. */
+const FEW_ANCHORS = 500;
 const SHORT_TEXT = 512;
 
 /** Labelled text that has turned up again. `node` is its source. */
@@ -53,14 +54,13 @@ function anchorsOf(bytes: Buffer, seed: number): Int32Array {
 /** Recognises labelled text without keeping it: the journal holds only keyed hashes of its distinctive values. */
 export class Fingerprints {
   private loadedKey?: Buffer;
-  private anyKnown?: boolean;
+  private firstAnchors?: readonly number[];
   private knownAnchors?: Uint8Array;
 
   constructor(private readonly journal: Journal) {}
 
   get isEmpty(): boolean {
-    this.anyKnown ??= this.journal.get('SELECT 1 FROM fingerprints LIMIT 1') !== undefined;
-    return !this.anyKnown;
+    return this.someAnchors.length === 0;
   }
 
   /** Values that are in `common` too are left out. */
@@ -75,7 +75,7 @@ export class Fingerprints {
     if (rows.length === 0) return;
     const sql = 'INSERT OR IGNORE INTO fingerprints SELECT value ->> 0, value ->> 1, value ->> 2, ? FROM json_each(?)';
     this.journal.run(sql, source, JSON.stringify(rows));
-    this.anyKnown = true;
+    this.firstAnchors = undefined;
     this.knownAnchors = undefined;
   }
 
@@ -93,7 +93,7 @@ export class Fingerprints {
 
   private matches(bytes: Buffer): Fingerprint[] {
     const anchors = this.anchorsOf(bytes);
-    const known = bytes.length > SHORT_TEXT ? this.loadAnchors() : undefined;
+    const known = bytes.length > SHORT_TEXT || this.someAnchors.length <= FEW_ANCHORS ? this.loadAnchors() : undefined;
     const ends = new Map<number, number[]>();
     for (let index = ANCHOR_BYTES - 1; index < anchors.length; index++) {
       const anchor = anchors[index] as number;
@@ -125,12 +125,21 @@ export class Fingerprints {
   private loadAnchors(): Uint8Array {
     if (this.knownAnchors) return this.knownAnchors;
     const known = new Uint8Array(2 ** ANCHOR_BITS / 8);
-    const row = this.journal.get<{ anchors: string }>('SELECT json_group_array(anchor) AS anchors FROM fingerprints');
-    for (const anchor of JSON.parse(row?.anchors ?? '[]') as number[]) {
+    for (const anchor of this.someAnchors.length <= FEW_ANCHORS ? this.someAnchors : this.readAnchors(-1)) {
       known[anchor >>> 3] = (known[anchor >>> 3] as number) | (1 << (anchor & 7));
     }
     this.knownAnchors = known;
     return known;
+  }
+
+  private get someAnchors(): readonly number[] {
+    this.firstAnchors ??= this.readAnchors(FEW_ANCHORS + 1);
+    return this.firstAnchors;
+  }
+
+  private readAnchors(limit: number): number[] {
+    const sql = 'SELECT json_group_array(anchor) AS anchors FROM (SELECT anchor FROM fingerprints LIMIT ?)';
+    return JSON.parse(this.journal.get<{ anchors: string }>(sql, limit)?.anchors ?? '[]');
   }
 
   private get key(): Buffer {

@@ -4,24 +4,25 @@ export const MASK = '…';
 
 const MAX_WORD = 200;
 const MAX_WORDS = 48;
-const PLAIN_WORD = /^[\p{L}\p{N}\p{M}_@%+=:,./~^*$#?&[\]{}-]*$/u;
+const PLAIN_WORD = /^[\w@%+=:,./~^*$#?&[\]{}\xa1-\uffff-]*$/;
+/** Too short and simple for any other test to object. Most words are, and each pattern takes time to compile. */
+const SIMPLE_WORD = /^(?:[a-zA-Z./_-]{0,15}|[\w.-]{0,7})$/;
 const KNOWN_KEY =
   /\b(?:[sr]k[-_](?:live|test|ant|proj)|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|AKIA|AIza)[\w-]{12,}/g;
 
 /** Their arguments are data, which often ends up in a file. */
-const PRINTS_ARGUMENTS = /^(?:echo|printf|sed|yes|export|declare|htpasswd)$/;
+const PRINTS_ARGUMENTS = ['echo', 'printf', 'sed', 'yes', 'export', 'declare', 'htpasswd'];
 
-/** Short options whose value is a password, which nothing in the word itself shows. */
-const PASSWORD_OPTIONS: readonly (readonly [program: RegExp, option: RegExp])[] = [
-  [/^(?:mysql\w*|mariadb|mongo\w*|sshpass|docker|podman|helm|az|7z)$/, /^-p/],
-  [/^(?:zip|unzip|sqlcmd)$/, /^-P/],
-  [/^redis-cli$/, /^-a/],
-  [/^openssl$/, /^-(?:k|K|pass\w*)$/],
-  [/^gh$/, /^(?:-b|--body$)/],
-  [
-    /^(?:curl|http|https|xh)$/,
-    /^(?:-[a-zA-Z]*[uUbd]$|-[uUbd]|--(?:proxy-)?user$|--cookie$|--data[\w-]*$|--oauth2-bearer$)/,
-  ],
+/** Options whose value is a password, which nothing in their name shows. */
+const PASSWORD_OPTIONS: readonly (readonly [programs: readonly string[], option: RegExp])[] = [
+  [['mysql', 'mysqldump', 'mysqladmin', 'mariadb', 'mongo', 'mongosh', 'mongodump', 'sshpass'], /^-p/],
+  [['docker', 'podman', 'helm', 'az', '7z'], /^-p/],
+  [['zip', 'unzip', 'sqlcmd'], /^-P/],
+  [['redis-cli'], /^-a/],
+  [['openssl'], /^-(?:k|K|pass\w*)$/],
+  [['gh'], /^(?:-b|--body$)/],
+  [['http', 'https', 'xh'], /^-a$/],
+  [['curl'], /^(?:-[a-zA-Z]*[uUbd]$|-[uUbd]|--(?:proxy-)?user$|--cookie$|--data[\w-]*$|--oauth2-bearer$)/],
 ];
 
 /** A path, host or name, without anything in it that has the shape of a vendor's key. */
@@ -35,6 +36,7 @@ export function maskGenerated(text: string): string {
 
 /** One argument. Only a plain word is kept: text with spaces or quotes could be the contents of a file. */
 export function redactWord(word: string): string {
+  if (SIMPLE_WORD.test(word)) return word;
   if (word.length > MAX_WORD) return MASK;
   const bare = word.replace(/(?<=:\/\/)[^/]*@/, '').replace(/(?<=:\/\/[^?#]*[?#]).+/s, MASK);
   const [, name, value] = /^([^=:]*[=:])(.+)$/s.exec(bare) ?? [];
@@ -47,7 +49,12 @@ export function redactWord(word: string): string {
 
 /** `--password`, or the name in `config set auth_token`. */
 function announcesCredential(word: string, previous: string): boolean {
-  return (/^-[\w-]+$/.test(word) || /^(?:set|config)$/.test(previous)) && namesCredential(word);
+  return (
+    word.length > 4 &&
+    (word.startsWith('-') || previous === 'set' || previous === 'config') &&
+    !word.includes('=') &&
+    namesCredential(word)
+  );
 }
 
 /**
@@ -63,9 +70,9 @@ export function redactCommand(words: readonly string[], programs: readonly strin
       program = name;
       return redactWord(word);
     }
-    const options = PASSWORD_OPTIONS.find(([names]) => names.test(program))?.[1];
+    const options = PASSWORD_OPTIONS.find(([names]) => names.includes(program))?.[1];
     const option = options?.exec(word.split('=')[0] as string)?.[0];
-    const isData = valueIsNext || (PRINTS_ARGUMENTS.test(program) && !/^-[a-z]$/i.test(word));
+    const isData = valueIsNext || (PRINTS_ARGUMENTS.includes(program) && !/^-[a-z]$/i.test(word));
     valueIsNext = option === word || announcesCredential(word, words[index - 1] as string);
     if (isData) return MASK;
     return option === undefined || option === word ? redactWord(word) : option + MASK;

@@ -72,7 +72,7 @@ function* phrasesIn(line: string): Generator<string> {
     for (let start = 0; start < words.length; start += PHRASE_WORDS) {
       const phrase = words.slice(start, start + PHRASE_WORDS);
       const text = phrase.join('').replace(/[\s,]+$/, '');
-      if (text.length >= 32 && phrase.filter((word) => /[\p{L}\d]{3}/u.test(word)).length >= 5) yield text;
+      if (text.length >= 32 && phrase.filter((word) => /[a-z\d\xc0-\uffff]{3}/i.test(word)).length >= 5) yield text;
     }
   }
 }

@@ -109,6 +109,14 @@ describe('labelled text is found again', () => {
     ['a byte order mark', `\ufeff${file}`],
   ])('from a source saved with %s', (_, text) => expect(knowing(text)(KEY)).toBe('plain'));
 
+  test('among thousands of other values', () => {
+    const findAmong = knowing(
+      `${Array.from({ length: 3000 }, (_, n) => `user${n}@mail.example.test`).join('\n')}\n${file}`,
+    );
+    const texts = [KEY, `${' x'.repeat(999)}${KEY}`, 'user2999@mail.example.test', 'user3000@mail.example.test'];
+    expect(texts.map((text) => findAmong(text))).toEqual(['plain', 'plain', 'plain', undefined]);
+  });
+
   test('from a source with decomposed accents', () => {
     expect(knowing(file.normalize('NFD'))('p@ss w0rd&möre/1')).toBe('plain');
   });

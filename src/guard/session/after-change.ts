@@ -1,6 +1,6 @@
 // `hook[event="after-change"]`: commands that run when the agent has changed a file.
-import type { Claim } from '../../query/claims';
-import { whereOf } from '../../query/claims';
+import { spawn } from 'node:child_process';
+import { type Claim, whereOf } from '../../query/claims';
 import type { Context } from '../../query/entity';
 import type { Policy } from '../../query/policy';
 import { printable } from '../../system/text';
@@ -32,7 +32,6 @@ export function afterChangeCommands(policy: Policy, context: Context): Command[]
 
 /** Runs a command as the agent's own would run where there is no sandbox. A timeout ends all that it started. */
 export function runBare(line: string, { cwd, timeoutMs }: { cwd: string; timeoutMs: number }): Promise<Ran> {
-  const { spawn } = require('node:child_process') as typeof import('node:child_process');
   return new Promise((resolve, reject) => {
     const child = spawn('bash', ['-c', line], { cwd, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
     let output = '';

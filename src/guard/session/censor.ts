@@ -55,8 +55,9 @@ export class Censor {
 
   /** Without its filter, a tree stands for more than it touched. */
   private tree(tree: Tree | undefined): Tree | undefined {
-    const filter = JSON.stringify(tree?.filter ?? null);
-    return tree && (this.quotes || maskGenerated(filter) !== filter) ? { ...tree, filter: undefined } : tree;
+    if (!tree?.filter) return tree;
+    const filter = JSON.stringify(tree.filter);
+    return this.quotes || maskGenerated(filter) !== filter ? { ...tree, filter: undefined } : tree;
   }
 
   /** An argument that names no file may have been taken for a path by mistake. */

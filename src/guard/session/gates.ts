@@ -111,7 +111,7 @@ export class Gates {
   private runsOf(command: string): Run[] {
     const { steps } = this.analysis;
     return steps.flatMap((step, start): Run[] => {
-      const mayMatch = programsOf(step).some(({ name }) => command.includes(name));
+      const mayMatch = programsOf(step).some(({ name }) => command.split(/[^\w.+-]/).includes(name));
       const folder = mayMatch ? realFolderOf(step) : undefined;
       if (folder === undefined) return [];
       const required = analyseCall(this.setting.policy, { tool: 'Bash', input: { command }, cwd: step.cwd as string });

@@ -18,6 +18,7 @@ export interface Moment {
 /** What the session rules work with while they handle one event. */
 export class Setting {
   readonly fingerprints: Fingerprints;
+  private readonly storables = new Map<string, string>();
   diskIfOpen: Disk | undefined;
 
   constructor(
@@ -50,7 +51,10 @@ export class Setting {
 
   /** A path, host or name as the journal may keep it. */
   storable(name: string): string {
-    return this.uses('label') && this.fingerprints.find(name).length > 0 ? MASK : redactName(name);
+    const isLabelled = (): boolean => this.uses('label') && this.fingerprints.find(name).length > 0;
+    const stored = this.storables.get(name) ?? (isLabelled() ? MASK : redactName(name));
+    this.storables.set(name, stored);
+    return stored;
   }
 
   /** A path as a person would write it. */
