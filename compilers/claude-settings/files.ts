@@ -1,7 +1,7 @@
 import { Automaton } from '../../src/patterns/automaton';
 import type { Clause } from '../../src/patterns/formula';
 import { intersectAll } from '../../src/patterns/intersect';
-import { ANYTHING, literalPrefix, type Pattern } from '../../src/patterns/pattern';
+import { ANYTHING, literal, literalPrefix, type Pattern } from '../../src/patterns/pattern';
 import type { Disk } from '../../src/survey/disk';
 import type { Region } from '../../src/survey/survey';
 import { entryAt } from '../../src/system/files';
@@ -14,9 +14,15 @@ import { BELOW, globsOf } from '../paths';
 import { type Permission, pathPermission, plainPatterns } from '../permission';
 import type { Rules } from './client';
 
-/** Rules are in the syntax of .gitignore, and two slashes start an absolute path. */
-const spelled = (char: string): string => (/[*?[\]\\]/.test(char) ? `\\${char}` : char);
+/** Rules are in the syntax of .gitignore, but lose a level of backslashes first. */
+const QUOTED: Readonly<Record<string, string>> = { '*': '?', '[': '\\[', ']': '\\]', '\\': '\\\\\\\\' };
+
+const spelled = (char: string): string => QUOTED[char] ?? char;
+/** Two slashes start an absolute path. */
 const literalGlob = (path: string): string => `/${[...path].map(spelled).join('').replace(/ $/, '\\ ')}`;
+
+/** Nothing quotes a `?` or `*`, so a denial that has one matches a little more, and a grant is left out. */
+const isUnquotable = (pattern: Pattern): boolean => /\\[*?]/.test(pattern);
 
 /** What the rules say about the workspace, as patterns over ids. */
 interface Lists {
@@ -60,10 +66,10 @@ function editLists({ allow, deny }: Permission, losses: Losses): Lists {
   return { allow: allowed, deny: denied };
 }
 
-/** Whether an id matches any of the patterns. Claude Code ignores letter case, on every volume. */
+/** Whether an id matches any of the patterns. Claude Code ignores letter case on every volume, but not Unicode form. */
 function matcherOf(patterns: readonly Pattern[]): (id: string) => boolean {
   const { start } = new Automaton(patterns.map((pattern) => pattern.toLowerCase()));
-  return (id) => start.after(id.normalize('NFC').toLowerCase()).matched.length > 0;
+  return (id) => start.after(id.toLowerCase()).matched.length > 0;
 }
 
 /** The globs for one kind of access: the workspace's patterns, and what the tree as it stands adds to them. */
@@ -101,10 +107,11 @@ class Globs {
       const { text, isWhole } = literalPrefix(pattern);
       return isWhole && entryAt(this.workspace + text)?.isDirectory();
     });
-    this.deny.push(...globs(deny.filter((pattern) => !namingFolders.includes(pattern))));
+    const denied = deny.filter((pattern) => !namingFolders.includes(pattern));
+    this.deny.push(...globs(denied), ...globs(denied.map((pattern) => pattern.normalize('NFD'))));
     // The workspace can be read unless a rule says otherwise.
     if (this.property === 'visible') return;
-    this.allow.push(...globs(allow));
+    this.allow.push(...globs(allow.filter((pattern) => !isUnquotable(pattern))));
     this.deny.push(...globs(aboutFiles(allow)).map((glob) => `${glob}/*`));
   }
 
@@ -144,7 +151,10 @@ class Globs {
   /** Claude Code passes a grant on to its commands, and one above the workspace would open all of that. */
   private grant(region: Region<Access>): boolean {
     const { kind, path } = region;
-    const isSafe = accessOf(this.commands.answerAt(path, true)) >= this.needed && !isWithin(this.workspace, path);
+    const isSafe =
+      accessOf(this.commands.answerAt(path, true)) >= this.needed &&
+      !isWithin(this.workspace, path) &&
+      !isUnquotable(literal(path));
     if (isSafe) this.allow.push(literalGlob(path) + (kind === 'folder' ? '/**' : ''));
     else this.lose(region, 'the file tools are not let in');
     return isSafe;
@@ -153,8 +163,14 @@ class Globs {
 
 /** `Read(…)` and `Edit(…)` rules. Each disk has the tools in question as its context. */
 export function fileRules(disks: Record<'readers' | 'editors' | 'commands', Disk>, losses: Losses): Rules {
-  const hidden = pathPermission(disks.readers, 'file', 'visible').deny.flatMap((term) => plainPatterns(term) ?? []);
-  const changes = editLists(pathPermission(disks.editors, 'file', 'editable'), losses);
+  const hiding = pathPermission(disks.readers, 'file', 'visible').deny;
+  const editing = pathPermission(disks.editors, 'file', 'editable');
+  for (const { claim, formula } of [...hiding, ...editing.allow, ...editing.deny]) {
+    if (formula.flat().some(({ patterns }) => patterns.some(isUnquotable)))
+      losses.add([claim], 'a glob cannot spell `?` or `*`');
+  }
+  const hidden = hiding.flatMap((term) => plainPatterns(term) ?? []);
+  const changes = editLists(editing, losses);
   const read = new Globs(disks.readers, disks.commands, 'visible', { allow: [ANYTHING], deny: hidden }, losses);
   const edit = new Globs(disks.editors, disks.commands, 'editable', changes, losses);
   const both = (list: 'allow' | 'deny'): string[] => [

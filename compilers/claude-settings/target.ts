@@ -1,6 +1,7 @@
 import { type Context, UNKNOWN } from '../../src/query/entity';
 import type { Scope } from '../../src/query/scope';
 import { Disk } from '../../src/survey/disk';
+import { networkGrants } from '../addresses';
 import { Losses } from '../losses';
 import { enforcementReport, type Outcome } from '../report';
 import { networkReach, waitingModes } from '../sandbox';
@@ -23,7 +24,7 @@ const DOCUMENTATION_SITES = 'Claude Code fetches some documentation sites whatev
 function fetchRules(scope: Scope, acceptWeaker: boolean, losses: Losses): Rules {
   const reach = networkReach(scope);
   if (reach === 'all') return { allow: ['WebFetch'], deny: [] };
-  const grants = scope.claims('network', 'allow').flatMap(({ claim }) => (claim.value === 'true' ? [claim] : []));
+  const grants = networkGrants(scope);
   if (!acceptWeaker || reach === 'none') {
     losses.add(grants, `only commands can reach it: ${DOCUMENTATION_SITES}, so WebFetch needs \`--accept-weaker\``);
     return { allow: [], deny: ['WebFetch'] };

@@ -1,8 +1,9 @@
+import { type Clause, holds } from '../../src/patterns/formula';
 import { intersect } from '../../src/patterns/intersect';
-import { ANYTHING, literalPrefix, matches, type Pattern } from '../../src/patterns/pattern';
+import { literalPrefix, matches, type Pattern } from '../../src/patterns/pattern';
 import type { Scope } from '../../src/query/scope';
 import type { Losses } from '../losses';
-import type { Term } from '../permission';
+import type { Permission, Term } from '../permission';
 import { callPermission, isCallable } from './calls';
 import type { Client, Rules } from './client';
 
@@ -11,52 +12,52 @@ const idPatterns = (terms: readonly Term[]): Pattern[] =>
     .flatMap(({ formula, unless }) => [...formula, ...unless].flat())
     .flatMap(({ fact, patterns }) => (fact === 'id' ? patterns : []));
 
+const isSpelled = (pattern: Pattern): boolean => literalPrefix(pattern).isWhole;
+const testsTarget = (clause: Clause): boolean => clause.some(({ fact }) => fact === 'target');
+
 /** `mcp__server`, if the pattern is all of that server's tools. */
 function serverOf(pattern: Pattern): string | undefined {
-  const { text, isWhole } = literalPrefix(pattern.slice(0, -ANYTHING.length));
-  return pattern.endsWith(ANYTHING) && isWhole ? /^(mcp__.+)__$/.exec(text)?.[1] : undefined;
+  return /^(mcp__[\w-]+)__\.\*$/.exec(pattern)?.[1];
+}
+
+/** Whether a wildcard matches some of a server's tools, but not all. */
+function splits(wildcard: Pattern, server: Pattern): boolean {
+  const shared = isSpelled(wildcard) ? [] : intersect(wildcard, server);
+  return shared.length > 0 && !shared.includes(server);
+}
+
+function couldName(clause: Clause, id: string): boolean {
+  return holds([clause.filter(({ fact }) => fact === 'id')], (_, pattern) => matches(pattern, id));
+}
+
+function noteLosses({ allow, deny }: Permission, servers: readonly Pattern[], losses: Losses): void {
+  for (const { claim, formula } of [...allow, ...deny]) {
+    if (formula.some(testsTarget))
+      losses.add([claim], 'one skill or subagent cannot be singled out, so the tool is denied');
+  }
+  for (const term of allow) {
+    const namesNothing = term.formula.some((clause) => clause.every(({ negated }) => negated));
+    if (namesNothing || idPatterns([term]).some((pattern) => !isSpelled(pattern) && !servers.includes(pattern))) {
+      losses.add([term.claim], 'an MCP tool is allowed only if a rule names it or its server');
+    }
+  }
 }
 
 /** The tools that may be called at all. What each may touch is for other rules. */
 export function toolRules(scope: Scope, client: Client, losses: Losses): Rules {
-  const { allow, deny } = callPermission(scope, 'tool', losses);
-  const byTarget = deny.filter(({ formula }) => formula.flat().some(({ fact }) => fact === 'target'));
-  const targeted = byTarget
-    .flatMap(({ formula }) => formula)
-    .map((clause) => clause.filter(({ fact }) => fact === 'id'));
-  const allows = (id: string): boolean =>
-    isCallable(scope, { type: 'tool', id }) &&
-    !(
-      client['self-contained'].includes(id) &&
-      targeted.some((clause) =>
-        clause.every(({ patterns, negated }) => patterns.some((each) => matches(each, id)) !== negated),
-      )
-    );
-  const patterns = [...new Set(idPatterns([...allow, ...deny]))];
-  const spelled = patterns
-    .map(literalPrefix)
-    .flatMap(({ text, isWhole }) => (isWhole && /^mcp__[\w-]+$/.test(text) ? [text] : []));
-  const servers = patterns.flatMap((pattern) => {
-    const server = serverOf(pattern);
-    const splits = (other: Pattern): boolean =>
-      !literalPrefix(other).isWhole &&
-      !intersect(other, pattern).includes(pattern) &&
-      intersect(other, pattern).length > 0;
-    return server && /^[\w-]+$/.test(server) && allows(`${server}__any`) && !idPatterns(deny).some(splits)
-      ? [server]
-      : [];
-  });
-  for (const term of [...allow, ...byTarget]) {
-    const isTargeted = term.formula.flat().some(({ fact }) => fact === 'target');
-    const isOpen = (pattern: Pattern): boolean =>
-      !literalPrefix(pattern).isWhole && !servers.includes(serverOf(pattern) ?? '');
-    if (isTargeted) losses.add([term.claim], 'one skill or subagent cannot be singled out, so the tool is denied');
-    else if (idPatterns([term]).some(isOpen) || term.formula.some((clause) => clause.every(({ negated }) => negated)))
-      losses.add([term.claim], 'an MCP tool is allowed only if a rule names it or its server');
-  }
-  const known = [...client.readers, ...client.editors, ...client['self-contained'], ...client.others, ...spelled];
+  const permission = callPermission(scope, 'tool', losses);
+  const byTarget = permission.deny.flatMap(({ formula }) => formula).filter(testsTarget);
+  const isSingledOut = (id: string): boolean =>
+    client['self-contained'].includes(id) && byTarget.some((clause) => couldName(clause, id));
+  const allows = (id: string): boolean => isCallable(scope, { type: 'tool', id }) && !isSingledOut(id);
+  const patterns = [...new Set(idPatterns([...permission.allow, ...permission.deny]))];
+  const servers = patterns
+    .filter((pattern) => serverOf(pattern) && allows(`${serverOf(pattern)}__any`))
+    .filter((server) => !idPatterns(permission.deny).some((other) => splits(other, server)));
+  noteLosses(permission, servers, losses);
+  const whole = [...client['self-contained'], ...patterns.filter((pattern) => /^mcp__[\w-]+__[\w-]+$/.test(pattern))];
   return {
-    allow: [...[...client['self-contained'], ...spelled].filter(allows), ...servers],
-    deny: known.filter((id) => !allows(id)),
+    allow: [...whole.filter(allows), ...servers.flatMap((pattern) => serverOf(pattern) ?? [])],
+    deny: [...client.readers, ...client.editors, ...client.others, ...whole].filter((id) => !allows(id)),
   };
 }

@@ -1,4 +1,4 @@
-import type { PortSet } from '../ports';
+import type { PortSet } from '../addresses';
 import { allow, any, deny, type Filter, only, paths, type Rule, tree } from './filter';
 import { quoted } from './syntax';
 

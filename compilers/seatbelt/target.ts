@@ -1,4 +1,5 @@
 import { Disk } from '../../src/survey/disk';
+import { networkGrants } from '../addresses';
 import { enforcementReport } from '../report';
 import { networkReach, sandboxContext, waitingModes } from '../sandbox';
 import type { Artifact, TargetInput } from '../target';
@@ -18,9 +19,7 @@ export function compile({ policy, context: chosen }: TargetInput): Artifact {
   const profile = profileOf(disk, staticRights(disk, context));
   const losses = lossesOf(disk, profile);
   if (networkReach(disk.scope) !== 'all') {
-    const grants = disk.scope
-      .claims('network', 'allow')
-      .flatMap(({ claim }) => (claim.value === 'true' ? [claim] : []));
+    const grants = networkGrants(disk.scope);
     losses.add(grants, 'a static sandbox cannot filter hosts, so it has no network; `umwelt run` can');
   }
   const report = enforcementReport(disk.scope, (claim, type) =>

@@ -1,4 +1,4 @@
-import { type PortSet, portsWhere } from '../../compilers/ports';
+import { type PortSet, portsWhere } from '../../compilers/addresses';
 import { networkReach } from '../../compilers/sandbox';
 import type { NetworkAccess } from '../network/access';
 import type { Judge } from '../network/route';

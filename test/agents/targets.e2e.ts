@@ -1,3 +1,4 @@
+import { rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { quote } from '../../src/language/strings';
@@ -80,14 +81,14 @@ describeWith(['bwrap', 'socat', 'rg', 'curl'], 'sandbox-runtime', () => {
     expect(result.stdout).toBe('200 403 ');
   });
 
-  test('is never wider than the cascade', () => {
+  test('is never wider than the cascade', async () => {
     // Its hidden folders take writes, which never reach the disk.
     const attempt = (contents, attempts) =>
       live([...srt(artifact), '--'])(
         contents,
         attempts.map((each) => ({ ...each, mayBeLost: true })),
       );
-    checkParity({ target: 'srt', attempt, extra: own, onlyWider: true }, 40);
+    await checkParity({ target: 'srt', attempt, extra: own, onlyWider: true }, 40);
   });
 });
 
@@ -129,6 +130,37 @@ describeWith(['bwrap', 'socat', 'rg', 'curl'], 'Claude Code', () => {
       ['Write', 'docs/folder.md/new.sh', false],
       ['Write', '~/sdk/new', false],
     ]);
+  });
+
+  test('its file tools are never wider than the cascade', async () => {
+    const attempt = async (contents, attempts, root) => {
+      const tried = attempts.filter(({ operation }) => operation === 'read' || operation === 'create');
+      const calls = tried.map(({ operation, path: file_path }) =>
+        operation === 'read'
+          ? { tool: 'Read', input: { file_path } }
+          : { tool: 'Write', input: { file_path, content: '' } },
+      );
+      const home = process.env.HOME;
+      const space = { root, home, env: { PATH: process.env.PATH, HOME: home } };
+      writeFileSync(artifact, contents);
+      const { results } = await drive('claude-code', space, [calls], { approve: true, args: ['--settings', artifact] });
+      rmSync(join(root, '.claude'), { recursive: true, force: true });
+      for (const { operation, path } of tried) if (operation === 'create') rmSync(path, { force: true });
+      return attempts.map((each) =>
+        tried.includes(each) ? !results[tried.indexOf(each)].failed || 'denied' : undefined,
+      );
+    };
+    await checkParity({ target: 'claude-settings', attempt, extra: TOOLS, onlyWider: true, context: {} }, 20);
+  });
+
+  test('takes odd names as text', async () => {
+    const names = ['a\\b', 'c\\', 'd?', 'e*', 'f)', 'g\nh', 'cafe\u0301'];
+    const space = compiled(
+      'claude-settings',
+      `${FILES} ${TOOLS} file:is(${names.map((name) => `#${quote(`/${name}`)}`)}) { visible: false; }`,
+    );
+    writeTree(space.root, { ...Object.fromEntries(names.map((name) => [name, 'SECRET'])), other: 'x' });
+    await play(space, [...names.map((name) => ['Read', name, false]), ['Read', 'other', true]]);
   });
 
   test('hides what no rule shows', async () => {

@@ -37,19 +37,23 @@ function build({ files, link, policy, within }, extra) {
 }
 
 /** Tries everything on every path of generated worlds, and compares with the cascade. */
-export function checkParity({ target, attempt, extra = '', onlyWider = false }, runs) {
+export async function checkParity(
+  { target, attempt, extra = '', onlyWider = false, context = sandboxContext({}) },
+  runs,
+) {
   const { compile } = require(`../../compilers/${target}/target`);
   const tally = { worked: 0, refused: 0, stricter: 0 };
-  const check = (world) => {
+  const check = async (world) => {
     const policy = build(world, extra);
-    const disk = Disk.open(policy, sandboxContext({}));
+    const disk = Disk.open(policy, context);
     const attempts = attemptsOn([workspace, shared]);
     const verdicts = attempts.map((each) => verdictOn(disk, each));
     const before = [workspace, shared].flatMap(entriesOf);
     const { contents, report } = compile({ policy, context: {}, acceptWeaker: false });
     const isReported = ({ rule }) =>
       report.some(({ status, file, line }) => status === 'stricter' && file === rule?.file && line === rule.line);
-    const faults = attempt(contents, attempts).flatMap((result, index) => {
+    const faults = (await attempt(contents, attempts, workspace)).flatMap((result, index) => {
+      if (result === undefined) return [];
       const { may, must, claims } = verdicts[index];
       const { operation, path, to = '' } = attempts[index];
       const what = `${operation} ${JSON.stringify([path, to].filter(Boolean).map((each) => relative(workspace, each)))}`;
@@ -64,7 +68,7 @@ export function checkParity({ target, attempt, extra = '', onlyWider = false }, 
     expect([workspace, shared].flatMap(entriesOf)).toEqual(before);
     expect(existsSync('x')).toBe(false);
   };
-  fc.assert(fc.property(worlds, check), {
+  await fc.assert(fc.asyncProperty(worlds, check), {
     seed: Number(process.env.PARITY_SEED ?? 1),
     numRuns: Number(process.env.PARITY_RUNS ?? runs),
   });

@@ -1,4 +1,5 @@
 import { literalPrefix, type Pattern } from '../src/patterns/pattern';
+import type { Claim } from '../src/query/claims';
 import type { Scope } from '../src/query/scope';
 
 /** All ports but the exceptions, or only them. */
@@ -8,6 +9,10 @@ export interface PortSet {
 }
 
 const LAST_PORT = 65_535;
+
+export function networkGrants(scope: Scope): Claim[] {
+  return scope.claims('network', 'allow').flatMap(({ claim }) => (claim.value === 'true' ? [claim] : []));
+}
 
 /** Every pattern that rules test against one fact of an address. */
 export function addressPatterns(scope: Scope, fact: 'host' | 'port'): Pattern[] {
