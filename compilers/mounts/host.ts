@@ -1,8 +1,9 @@
+import { SYSTEM_FOLDERS } from '../../src/system/programs';
 import { shellWord } from '../../src/system/text';
 import type { Plan } from './plan';
 
 /** Where the launcher finds `mkdir` and the like. `PATH` is no guide: it often holds folders that a sandbox can write. */
-export const SYSTEM_PATH = '/usr/bin:/bin:/usr/sbin:/sbin:/run/current-system/sw/bin';
+export const SYSTEM_PATH = SYSTEM_FOLDERS.join(':');
 
 /** The sticky bit marks a folder as ours. */
 export const SCAFFOLD_MODE = 0o1755;

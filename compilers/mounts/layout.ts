@@ -2,6 +2,7 @@ import { readlinkSync } from 'node:fs';
 import { whereOf } from '../../src/query/claims';
 import type { Disk } from '../../src/survey/disk';
 import type { Folder, Missing, Region } from '../../src/survey/survey';
+import { entryAt } from '../../src/system/files';
 import { isMangled } from '../../world/listing';
 import { isWithin } from '../../world/paths';
 import { ACCESS, type Access, decidingClaim } from './access';
@@ -128,7 +129,12 @@ export class Layout {
 
   /** A missing path in a folder that takes no writes. */
   private letMake(missing: Missing<Access>, around: Surface): boolean {
-    if (!grantsAnything(this.disk, missing)) return false;
+    if (!grantsAnything(this.disk, missing)) {
+      // A killed run may have left a placeholder here. Holding it for a while is what removes it.
+      if (this.options.placeholders && entryAt(missing.path) && canBeMade(missing.path))
+        this.scaffolds.push(missing.path);
+      return false;
+    }
     if (this.options.placeholders && isMeantAsFolder(missing) && canBeMade(missing.path)) {
       return this.scaffold(missing, around);
     }

@@ -140,6 +140,20 @@ except KeyboardInterrupt:
     expect(box.has('.claude')).toBe(false);
   });
 
+  test('what a killed run left goes with the next, even one that can write nothing', async () => {
+    const box = sandboxWith(
+      'file { visible: true; } mode#edit file { editable: true; }',
+      {},
+      { flags: ['--mode', 'edit'] },
+    );
+    const { child, ended } = await box.start('echo ready; sleep 30');
+    child.kill('SIGKILL');
+    await ended;
+    expect(box.has('.claude')).toBe(true);
+    box.umwelt(['run', '--', 'true']);
+    expect(readdirSync(box.root)).toEqual(['.umwelt']);
+  });
+
   test('many runs can come and go at once', async () => {
     const box = sandboxWith(`${POLICY} outside#~/.cache/deep/tool { editable: true; }`, {});
     const line = 'touch ~/.cache/deep/tool && ! (mkdir -p .claude; echo x > .claude/settings.json) 2>/dev/null';

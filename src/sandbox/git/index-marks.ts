@@ -5,7 +5,7 @@ import type { GitLayout } from '../../../world/git';
 import { writeAtomically } from '../../system/files';
 import { makePrivateFolder } from '../../system/folders';
 import { sharedLock, tryLock, whileLocked } from '../../system/lock';
-import { hostProgram, systemProgram } from '../programs';
+import { trustedPath } from '../../system/programs';
 
 export interface IndexMarks {
   /** Whether every file is marked. If not, the mounts must keep git from taking the others for deleted. */
@@ -40,11 +40,10 @@ class Index {
 
   private git(args: readonly string[], input = ''): string | undefined {
     const { workspace, layout } = this;
-    const program = systemProgram('git') ?? hostProgram('git', workspace) ?? '/usr/bin/git';
     const place = [`--git-dir=${layout.gitDir}`, `--work-tree=${workspace}`];
-    const { status, stdout } = spawnSync(program, [...HARMLESS, ...place, ...args], {
+    const { status, stdout } = spawnSync('git', [...HARMLESS, ...place, ...args], {
       cwd: workspace,
-      env: { GIT_CONFIG_NOSYSTEM: '1', GIT_COMMON_DIR: layout.commonDir },
+      env: { PATH: trustedPath(), GIT_CONFIG_NOSYSTEM: '1', GIT_COMMON_DIR: layout.commonDir },
       input,
       encoding: 'utf8',
       maxBuffer: Infinity,
