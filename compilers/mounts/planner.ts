@@ -69,13 +69,15 @@ function surveyWithLinks(disk: Disk, rights: Rights): { root: Region<Access>; li
 }
 
 /** Git takes a file in an empty folder for deleted, but not one that it may not look up. */
-function shutWhereTracked(mounts: readonly Mount[], disk: Disk): Mount[] {
-  const { workspace } = disk.names;
-  const tracked = new Set(disk.history.accepted.flatMap((file) => ancestorsOf(join(workspace, file))));
-  return mounts.map((mount, index) => {
-    const holdsMounts = isWithin(mounts[index + 1]?.path ?? '', mount.path);
-    return mount.kind === 'empty' && tracked.has(mount.path) && !holdsMounts ? { ...mount, isShut: true } : mount;
-  });
+export function shutWhereTracked(mounts: readonly Mount[], workspace: string, tracked: readonly string[]): Mount[] {
+  const holders = new Set(tracked.flatMap((file) => ancestorsOf(join(workspace, file))));
+  return mounts.map((mount, index) =>
+    mount.kind === 'empty' ? { ...mount, isShut: holders.has(mount.path) && !holdsMounts(mounts, index) } : mount,
+  );
+}
+
+export function holdsMounts(mounts: readonly Mount[], index: number): boolean {
+  return isWithin(mounts[index + 1]?.path ?? '', (mounts[index] as Mount).path);
 }
 
 /** With the folders that another run made and we build on, even if it has since removed them. */
@@ -106,7 +108,7 @@ export function planSandbox(disk: Disk, options: PlanOptions = {}): Plan {
   const { scope } = disk;
   return {
     workspace: disk.names.workspace,
-    mounts: shutWhereTracked(layout.mounts, disk),
+    mounts: shutWhereTracked(layout.mounts, disk.names.workspace, disk.history.accepted),
     pins: layout.pins,
     placeholders: layout.placeholders,
     scaffolds: allScaffolds(layout),

@@ -1,15 +1,14 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Plan } from '../../compilers/mounts/plan';
-import { shownPath } from '../../compilers/mounts/planner';
+import { shownPath, shutWhereTracked } from '../../compilers/mounts/planner';
 import { gitLayout } from '../../world/git';
-import { ancestorsOf, isWithin } from '../../world/paths';
+import { isWithin } from '../../world/paths';
 import type { WriteBack } from '../staging/staging';
 import { Failure, messageOf } from '../system/failure';
 import { workspaceState } from '../system/folders';
 import type { Job, Launch } from './backend';
 import { bwrapLaunch, startFailure } from './backends/bwrap';
-import { concealedPaths } from './git/concealed';
 import { excludeFiles } from './git/excludes';
 import { type IndexMarks, markHidden } from './git/index-marks';
 import type { Overlays } from './overlays';
@@ -48,16 +47,6 @@ function markIndex(workspace: string, tracked: readonly string[]): IndexMarks | 
   return git && markHidden(workspace, git, tracked, record);
 }
 
-/** A shut folder upsets programs that walk the tree, so it is kept for when git could not be told. */
-function shutUnless(isMarked: boolean, plan: Plan, tracked: readonly string[]): Plan {
-  const holders = new Set(isMarked ? [] : tracked.flatMap((file) => ancestorsOf(join(plan.workspace, file))));
-  const concealed = new Set(concealedPaths(plan).filter((path) => holders.has(path)));
-  const mounts = plan.mounts.map((mount) =>
-    mount.kind === 'empty' ? { ...mount, isShut: concealed.has(mount.path) } : mount,
-  );
-  return { ...plan, mounts };
-}
-
 function checkFolder(cwd: string, { mounts, workspace }: Plan): void {
   const around = mounts.findLast(({ path }) => isWithin(cwd, path));
   const leadsToMount = cwd === '/tmp' || mounts.some(({ path }) => isWithin(path, cwd));
@@ -87,6 +76,7 @@ async function launch({ plan, exclusions }: Preparation, run: MountedRun): Promi
   checkFolder(job.cwd, plan);
   const overlays = overlaysFor(plan, run);
   let writeBack: WriteBack | undefined;
+  const unfinished: string[] = [];
   const watch = new ReplacementWatch(plan);
   const outcome = await supervise(launchFor(plan, job, run, overlays), job, {
     ...run,
@@ -99,10 +89,14 @@ async function launch({ plan, exclusions }: Preparation, run: MountedRun): Promi
     },
     onEnd(started): void {
       watch.stop();
-      writeBack = overlays?.finish(started);
+      try {
+        writeBack = overlays?.finish(started);
+      } catch (error) {
+        unfinished.push(`the command's changes are still staged, for the next run to recover: ${messageOf(error)}`);
+      }
     },
   }).finally(() => watch.stop());
-  if (outcome.started) return { ...outcome, plan, writeBack };
+  if (outcome.started) return { ...outcome, plan, writeBack, undone: [...outcome.undone, ...unfinished] };
   const failure = startFailure(outcome.report);
   throw overlays && /overlay/i.test(failure.message) ? new NoOverlay(failure.message) : failure;
 }
@@ -117,7 +111,9 @@ async function attempt(run: MountedRun, staging: boolean): Promise<Ending> {
       throw new NoOverlay('git could not be told which of its files are hidden');
     }
     run.onPrepared?.(preparation);
-    return await launch({ ...preparation, plan: shutUnless(isMarked, plan, tracked) }, run);
+    // A shut folder upsets programs that walk the tree, so it is only for when git could not be told.
+    const mounts = shutWhereTracked(plan.mounts, plan.workspace, isMarked ? [] : tracked);
+    return await launch({ ...preparation, plan: { ...plan, mounts } }, run);
   } finally {
     marks?.release();
   }

@@ -47,6 +47,8 @@ export function prepareOverlays(plan: Plan, terms: Terms, dryRun: boolean): Over
     const isHeld = dryRun && mount.kind === 'writable' && !mount.path.startsWith('/dev/');
     return isHeld ? [{ path: mount.path, hidden: [], takesWrites: true }] : [];
   });
+  // Approved paths must be resolved before the command can put a link in their way.
+  terms.settle();
   const staging = beginStaging(workspaceState(plan.workspace), staged, toolsFor(terms), dryRun);
   const options = staging.layers.map(
     (layer, index) => [stagedPath(layer), overlayOptions(layer, staged[index]?.takesWrites ?? false)] as const,

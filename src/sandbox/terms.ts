@@ -23,6 +23,11 @@ export interface Marked {
   readonly label: string;
 }
 
+interface Settled {
+  readonly rights: Rights;
+  readonly marks: ReadonlySet<string>;
+}
+
 const LONGEST_SELECTOR = 60;
 
 /** Why a claim refuses: the rule, its place and its justification. */
@@ -59,7 +64,7 @@ export class Terms {
   /** Paths that are hidden for a reason other than their own rules, with that reason. */
   private readonly concealed = new Map<string, string>();
   private opened: Disk | undefined;
-  private settled: { readonly rights: Rights; readonly marks: ReadonlySet<string> } | undefined;
+  private settled: Settled | undefined;
 
   constructor(
     private readonly policy: Policy,
@@ -110,7 +115,8 @@ export class Terms {
     this.settled = undefined;
   }
 
-  private settle(): NonNullable<Terms['settled']> {
+  /** Works out the rights now, which is otherwise left until they are needed. */
+  settle(): Settled {
     if (this.settled) return this.settled;
     const real = this.approved.map(({ kind, path }) => ({ kind, path: this.disk.judge(path, kind !== 'delete').path }));
     const rights = capped(withholding(approving(real), this.withheld), [...this.concealed.keys()], ACCESS.hidden);

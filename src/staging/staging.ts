@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { writeAtomically } from '../system/files';
 import { makePrivateFolder } from '../system/folders';
@@ -134,7 +134,14 @@ export function recover(state: string, tools: Tools): Recovery[] {
       const folder = join(stagesFolder(state), name);
       const abandoned = tryLock(join(folder, 'alive'));
       abandoned?.release();
-      return (abandoned && recoverStage(folder, tools)) ?? [];
+      try {
+        return (abandoned && recoverStage(folder, tools)) ?? [];
+      } catch {
+        // A stage that cannot be read must not stop every later run, so it is kept as it is.
+        const kept = join(makePrivateFolder(join(state, 'kept')), `${name}-stage`);
+        renameSync(folder, kept);
+        return { applied: [], refused: [], kept, resumed: false };
+      }
     }),
   );
 }

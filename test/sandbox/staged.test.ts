@@ -185,6 +185,20 @@ describeWith(['bwrap'], 'kill -9', () => {
     expect([...seen]).toEqual(['set aside', 'finished', 'not killed']);
   });
 
+  test('that leaves a damaged record stops no later run, and loses no file', async () => {
+    const box = sandboxWith(NO_LOCKS, {});
+    const { child, ended } = await box.start('printf half > work; echo ready; sleep 30');
+    child.kill('SIGKILL');
+    await ended;
+    box.spawn('sh', ['-c', 'cd ~/.local/state/umwelt/*/stages/*/ && echo "{" > decision.json']);
+    const next = box.exec(['true']);
+    const [, kept] = /kept in `(.*)`/.exec(next.stderr);
+    expect([next.status, box.spawn('find', [kept, '-name', 'work', '-type', 'f']).stdout]).toEqual([
+      0,
+      expect.stringContaining('work'),
+    ]);
+  });
+
   test('while the command runs keeps its files, and a live run is left alone', async () => {
     const box = sandboxWith(NO_LOCKS, {});
     const { child, ended } = await box.start('printf half > work; echo ready; sleep 30');

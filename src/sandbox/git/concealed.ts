@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import type { Mount, Plan } from '../../../compilers/mounts/plan';
+import type { Plan } from '../../../compilers/mounts/plan';
+import { holdsMounts } from '../../../compilers/mounts/planner';
 import { withheldLabel } from '../../../compilers/withheld';
 import { trackedFiles } from '../../../world/git';
 import { ancestorsOf, isWithin } from '../../../world/paths';
@@ -10,10 +11,9 @@ import type { Terms } from '../terms';
 
 /** The paths of which the sandbox shows nothing, though it shows their surroundings. */
 export function concealedPaths({ mounts }: Plan): string[] {
-  return mounts.flatMap((mount: Mount, index) => {
+  return mounts.flatMap((mount, index) => {
     if (mount.kind === 'staged') return mount.hidden;
-    const holdsMounts = isWithin(mounts[index + 1]?.path ?? '', mount.path);
-    return mount.kind === 'masked' || (mount.kind === 'empty' && !holdsMounts) ? [mount.path] : [];
+    return mount.kind === 'masked' || (mount.kind === 'empty' && !holdsMounts(mounts, index)) ? [mount.path] : [];
   });
 }
 
