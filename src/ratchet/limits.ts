@@ -18,7 +18,8 @@ function limitFor(grant: Reach, assessor: Assessor): Step | undefined {
   // The shell's own words are read-only, and a limit would ask about each of them.
   const harmless =
     target.type === 'exec' ? [{ text: `.${HARMLESS}`, cases: universe.target('exec').hasClass(HARMLESS) }] : [];
-  const isNeeded = ({ uses }: Area): boolean => uses.some(({ entity }) => !entity.facts?.class?.includes(HARMLESS));
+  const isNeeded = ({ uses }: Area): boolean =>
+    uses.some(({ entity, isAsked }) => !isAsked && !entity.facts?.class?.includes(HARMLESS));
   const areas = assessor.areasOf(grant).filter(isNeeded);
   const spared = [
     ...harmless,

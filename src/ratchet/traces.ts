@@ -57,7 +57,9 @@ export function isIgnored(workspace: string, path: string): boolean {
 
 function ignoredFolders(workspace: string): Set<string> {
   const listing = askGitIn(workspace, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);
-  const folders = listing?.split('\0').filter((name) => name.endsWith('/')) ?? [];
+  const names = listing?.split('\0') ?? [];
+  // A folder that merely holds nothing but ignored files is listed too, followed by those.
+  const folders = names.filter((name, index) => name.endsWith('/') && !names[index + 1]?.startsWith(name));
   return new Set(folders.map((name) => join(workspace, name.slice(0, -1))));
 }
 

@@ -25,6 +25,8 @@ export interface Use {
   /** All that lies below it counts as used. */
   readonly isFolder?: boolean;
   readonly isGenerated?: boolean;
+  /** The policy asks about it anyway. */
+  readonly isAsked?: boolean;
   /** What it was used by, and how often. */
   readonly by: { readonly summary: string; readonly count: number };
 }
@@ -210,10 +212,12 @@ export class Usage {
   }
 
   private credit(answer: Answer, properties: readonly string[], use: Use): Claim[] {
-    if (answer.value(properties[0] as string) === 'false') return [];
+    const value = answer.value(properties[0] as string);
+    if (value === 'false') return [];
+    const used = value === 'ask' ? { ...use, isAsked: true } : use;
     const claims = properties.flatMap((property) => answer.standing(property));
     for (const claim of claims)
-      if (claim.rule && claim.value === 'true') this.evidenceFor(keyOfClaim(claim)).uses.push(use);
+      if (claim.rule && claim.value === 'true') this.evidenceFor(keyOfClaim(claim)).uses.push(used);
     return claims;
   }
 }

@@ -44,6 +44,11 @@ test.each([
   ['network#a.test:443 { allow: true }', 'network#a.test { allow: true }', 'now allowed: a.test'],
   ['network:not(#localhost) { allow: true }', 'network { allow: true }', 'now allowed: localhost'],
   ['', 'network[host^="169.254."] { allow: true }', 'now allowed: 169.254.x'],
+  [
+    'network[host^="169."] { allow: true }',
+    'network:is([host^="169."], #169.254.1.1) { allow: true }',
+    'now allowed: 169.254.1.1',
+  ],
   ['', 'tool[server="github"] { allow: ask }', 'now allowed on asking: tool#mcp__github__x'],
   ['', 'outside#~/.ssh { visible: true }', 'now visible: ~/.ssh'],
   ['env#PATH { allow: false }', '', 'now allowed: env#PATH'],

@@ -189,7 +189,8 @@ test('narrows reads only if it saw them all', () => {
 
 test('keeps what a command that it cannot see into has written', () => {
   const place = project(`${BASE}${SHELL}file { editable: true; }`, {
-    '.gitignore': '__pycache__\n',
+    '.gitignore': '__pycache__\n*.local\n',
+    'settings/a.local': '',
     'vendor/__pycache__/a': '',
     'docs/__pycache__/a': '',
   });

@@ -4,6 +4,8 @@ import { requiredTokens, tokensOf } from '../../patterns/tokens';
 
 /** A regular expression is the quicker way to match, until backtracking over many wildcards makes it the slower. */
 const MAX_BACKTRACKING_STARS = 3;
+/** Tokens take a class for the cases of one letter, which this is not. */
+const ANY_DIGIT = /\[\d/;
 
 /**
  * Finds the patterns that a text matches. Nearly every witness is a new kind of text, for which an automaton would have
@@ -18,7 +20,9 @@ export class Sieve {
 
   add(pattern: Pattern): void {
     const size = (token: string): number => this.byToken.get(token)?.length ?? 0;
-    const [rarest] = requiredTokens(pattern).sort((left, right) => size(left) - size(right));
+    const [rarest] = (ANY_DIGIT.test(pattern) ? [] : requiredTokens(pattern)).sort(
+      (left, right) => size(left) - size(right),
+    );
     if (rarest === undefined) {
       this.tokenless.push(pattern);
       this.start = undefined;
