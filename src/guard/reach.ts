@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { askGit } from '../../world/git';
 import { childOf } from '../../world/listing';
 import { ancestorsOf, isWithin, resolvePath } from '../../world/paths';
 import type { PathEffect, Tree } from '../effects/effect';
-import { askGit, repositoryAt } from '../effects/repository';
+import { repositoryAt } from '../effects/repository';
 import { barrenFolders, type Entry, EVERYTHING, testOf, typeOf } from '../effects/tree';
 import type { Answer } from '../query/answer';
 import type { Disk } from '../survey/disk';
@@ -33,14 +34,14 @@ function gitTest(root: string, standing: NonNullable<Tree['git']>): (path: strin
   const isIgnored =
     standing === 'unignored' &&
     root !== repository.root &&
-    askGit(repository, ['check-ignore', '--no-index', '--', root]);
+    askGit(repository.root, ['check-ignore', '--no-index', '--', root]);
   const which = [
     ...(standing === 'untracked' ? [] : ['--cached']),
     ...(standing === 'tracked' ? [] : ['--others', '--exclude-standard']),
   ];
   const listing = isIgnored
     ? undefined
-    : askGit(repository, ['--literal-pathspecs', 'ls-files', '-z', ...which, '--', root]);
+    : askGit(repository.root, ['--literal-pathspecs', 'ls-files', '-z', ...which, '--', root]);
   if (listing === undefined) return () => true;
   // A nested repository is listed as one entry.
   const listed = new Set(

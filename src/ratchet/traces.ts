@@ -1,6 +1,7 @@
 import { join } from 'node:path';
+import { askGit } from '../../world/git';
 import { listFolder } from '../../world/listing';
-import { askGit, repositoryAt } from '../effects/repository';
+import { repositoryAt } from '../effects/repository';
 import { writesUnseen } from '../guard/session/steps';
 import { entryAt } from '../system/files';
 import type { PastCall } from './history';
@@ -47,8 +48,7 @@ function periodsOf(calls: readonly PastCall[]): Period[] {
 }
 
 function askGitIn(workspace: string, args: readonly string[]): string | undefined {
-  const repository = repositoryAt(workspace);
-  return repository && askGit({ ...repository, root: workspace }, args);
+  return repositoryAt(workspace) && askGit(workspace, args);
 }
 
 export function isIgnored(workspace: string, path: string): boolean {

@@ -4,7 +4,9 @@ node, nodejs, tsx, ts-node, vite-node:
   classes: interpreter
   style: exact
   ordered: true
-  flags: -v --version, -h --help, -c --check, -i --interactive, --test, --watch, --inspect, --inspect-brk
+  flags: >-
+    -v --version, -h --help, -c --check, -i --interactive, --test, --watch, --inspect, --inspect-brk, --no-warnings,
+    --no-deprecation, --trace-warnings, --enable-source-maps, --experimental-vm-modules, --experimental-strip-types, --expose-gc
   options:
     code: -e --eval, -p --print
     preload: -r --require, --import, --loader --experimental-loader, --test-reporter

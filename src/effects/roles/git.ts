@@ -1,11 +1,12 @@
 import { basename, join } from 'node:path';
+import { askGit } from '../../../world/git';
 import { isWithin } from '../../../world/paths';
 import type { Touch } from '../action';
 import type { PathEffect, Tree } from '../effect';
 import { isKnown } from '../holes';
 import { invoke } from '../programs/invoke';
 import { setGitSetting } from '../programs/settings';
-import { askGit, type Repository, repositoryAt } from '../repository';
+import { type Repository, repositoryAt } from '../repository';
 import { visitRemote } from '../urls';
 import { each, type Role, type Use } from '../use';
 import { hasWildcard } from '../wildcard';
@@ -21,7 +22,7 @@ function repositoryOf(use: Use): Repository | undefined {
 
 function ask(use: Use, repository: Repository, args: readonly string[], bare = false): string | undefined {
   use.scene.budget.spend('questions');
-  return askGit(repository, args, { bare });
+  return askGit(repository.root, args, { bare });
 }
 
 /** Touches a file of the git folder. */

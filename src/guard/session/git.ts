@@ -1,7 +1,8 @@
 // What git would send or print. None of these commands compares work-tree files, which could run a filter.
 import { join } from 'node:path';
+import { askGit } from '../../../world/git';
 import type { ExecEffect } from '../../effects/effect';
-import { askGit, type Repository, repositoryAt } from '../../effects/repository';
+import { type Repository, repositoryAt } from '../../effects/repository';
 
 /** Older commits are judged by the names of their files alone. */
 const MAX_PATCHES = 200;
@@ -24,9 +25,9 @@ function contentsOf(
   command: readonly string[],
   limit: readonly string[] = [],
 ): Contents | undefined {
-  const listing = askGit(repository, [...command, ...PLAIN_DIFF, '--raw', '-z', '--no-abbrev', '--']);
+  const listing = askGit(repository.root, [...command, ...PLAIN_DIFF, '--raw', '-z', '--no-abbrev', '--']);
   if (listing === undefined) return undefined;
-  const patch = askGit(repository, [...command, ...PLAIN_DIFF, ...limit, '-p', '-U0', '--text', '--']);
+  const patch = askGit(repository.root, [...command, ...PLAIN_DIFF, ...limit, '-p', '-U0', '--text', '--']);
   if (patch === undefined) return undefined;
   const entries = listing.matchAll(/:\d{6} \d{6} \w+ (\w+) \w+\0([^\0]+)\0/g);
   return {
@@ -59,13 +60,13 @@ export function staged(repository: Repository): Contents | undefined {
 
 /** The id that git would give to a file as it is now. */
 export function blobIdOf(repository: Repository, path: string): string | undefined {
-  return askGit(repository, ['hash-object', '--no-filters', '--', path])?.trim();
+  return askGit(repository.root, ['hash-object', '--no-filters', '--', path])?.trim();
 }
 
 /** The files that git tracks or could; undefined outside a repository. */
 export function unignoredFiles(folder: string): string[] | undefined {
   const repository = repositoryAt(folder);
   const listing = ['--literal-pathspecs', 'ls-files', '-z', '--cached', '--others', '--exclude-standard', '--', folder];
-  const names = repository && askGit(repository, listing)?.split('\0').slice(0, -1);
+  const names = repository && askGit(repository.root, listing)?.split('\0').slice(0, -1);
   return repository && names?.map((name) => join(repository.root, name));
 }
