@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
 const require = createRequire(import.meta.url);
@@ -51,6 +52,20 @@ const splitLibraries = {
   },
 };
 
+// The hook runs for every tool call. What it seldom needs stays in cli.js: see BORROWED in src/cli/main.ts.
+const borrowFromCli = {
+  name: 'borrow-from-cli',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\/cli\.js$/ }, ({ path }) => ({ path, external: true }));
+    // Most calls are shell lines, so here the parser is worth its bytes.
+    bundler.onResolve({ filter: /^unbash$/ }, () => ({ path: fileURLToPath(import.meta.resolve('unbash')) }));
+    const filter = /\/src\/(load\/compile|hook\/contained|sandbox\/probe|effects\/catalogue\/compile)\.ts$/;
+    bundler.onLoad({ filter }, ({ path }) => ({
+      contents: `module.exports = require('./cli.js').BORROWED['${filter.exec(path)[1]}']();`,
+    }));
+  },
+};
+
 const commands = readdirSync('src/cli/commands').map((file) => basename(file, '.ts'));
 const targets = readdirSync('compilers').filter((name) => existsSync(`compilers/${name}/target.ts`));
 const own = {
@@ -72,6 +87,13 @@ await Promise.all([
     banner: { js: '#!/usr/bin/env node' },
   }),
   build({ ...own, entryPoints: ['src/cli/main.ts'], outfile: 'dist/cli.js' }),
+  build({
+    ...own,
+    plugins: [borrowFromCli, ...own.plugins],
+    minifyIdentifiers: true,
+    entryPoints: ['src/hook/main.ts'],
+    outfile: 'dist/hook.js',
+  }),
   existsSync('src/index.ts') && build({ ...own, entryPoints: ['src/index.ts'], outfile: 'dist/index.js' }),
   ...Object.entries(LIBRARIES).map(([name, modules]) => {
     const contents = modules.map((path) => `exports['${path}'] = require('${path}');`).join('\n');

@@ -1,5 +1,4 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { Script } from 'node:vm';
 import { isSealed, writeCache } from '../system/caches';
 import { stampOf } from '../system/files';
@@ -8,24 +7,36 @@ import { shortName, stateFolder } from '../system/folders';
 // The `umwelt` program. It runs the bundles beside it with V8's code cache, because parsing them would take longer
 // than most commands do. Each command has its own cache, which holds just the functions that it ran.
 
-const command = /^[a-z]+$/.exec(process.argv[2] ?? '')?.[0] ?? 'help';
+interface Entry {
+  main(args: readonly string[]): void;
+  /** Names the way that this run took through the code. */
+  readonly route?: string;
+}
+
+const args = process.argv.slice(2);
+const command = /^[a-z]+$/.exec(args[0] ?? '')?.[0] ?? 'help';
 const loaded = new Map<string, { exports: unknown }>();
 
 function loadBundle(name: string): unknown {
   const known = loaded.get(name);
   if (known) return known.exports;
-  const filename = join(__dirname, name);
+  const filename = `${__dirname}/${name.slice(2)}`;
   const version = `${stampOf(filename)} ${process.version}`;
-  const cacheFile = join(stateFolder(), 'code', `${command}-${shortName(filename + process.execPath)}`);
-  const cachedData = isSealed(cacheFile, version) ? readFileSync(cacheFile) : undefined;
+  const cacheFile = `${stateFolder()}/code/${command}-${shortName(filename + process.execPath)}`;
+  // A line that lists the routes whose functions it holds, then V8's data.
+  const cache = isSealed(cacheFile, version) ? readFileSync(cacheFile) : undefined;
+  const split = cache ? cache.indexOf(10) : 0;
   const script = new Script(
     `(function(exports,require,module,__filename,__dirname){${readFileSync(filename, 'utf8')}\n})`,
-    { filename, cachedData },
+    { filename, cachedData: cache?.subarray(split + 1) },
   );
-  if (!cachedData || script.cachedDataRejected) {
-    process.once('exit', () => writeCache(cacheFile, version, script.createCachedData()));
-  }
-  const bundle = { exports: {} };
+  const bundle = { exports: {} as Partial<Entry> };
+  process.once('exit', () => {
+    const routes = cache && !script.cachedDataRejected ? cache.toString('latin1', 0, split) : '';
+    const route = `<${bundle.exports.route ?? ''} ${loaded.has('./lib-postcss.js') ? 'compiling' : 'cached'}>`;
+    if (routes.includes(route)) return;
+    writeCache(cacheFile, version, Buffer.concat([Buffer.from(`${routes}${route}\n`), script.createCachedData()]));
+  });
   loaded.set(name, bundle);
   script.runInThisContext()(bundle.exports, requireInBundle, bundle, filename, __dirname);
   return bundle.exports;
@@ -40,4 +51,6 @@ function requireInBundle(id: string): unknown {
 }
 requireInBundle.resolve = require.resolve;
 
-loadBundle('./cli.js');
+if (command === 'hook' && !args.includes('--help') && !args.includes('-h'))
+  (loadBundle('./hook.js') as Entry).main(args.slice(1));
+else (loadBundle('./cli.js') as Entry).main(args);

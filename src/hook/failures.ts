@@ -1,10 +1,12 @@
 import type { AgentEvent } from '../guard/events';
-import { codeOf, Failure, messageOf } from '../system/failure';
+import { codeOf, type Failure, messageOf } from '../system/failure';
 import { stateFolder } from '../system/folders';
 import { printable } from '../system/text';
 
 function helpFor(error: unknown): string {
-  if (error instanceof Failure && error.help) return error.help;
+  // Not `instanceof`: the compiler is in another bundle, with a class of its own.
+  const { help } = (error ?? {}) as Partial<Failure>;
+  if (help) return help;
   const code = codeOf(error) ?? '';
   if (/^(ENOSPC|EDQUOT|EFBIG|SQLITE_(FULL|IOERR))/.test(code)) return `free some space for \`${stateFolder()}\``;
   if (/^(EACCES|EPERM|EROFS|ENOTDIR|SQLITE_(CANTOPEN|READONLY))/.test(code))

@@ -1,30 +1,15 @@
-// `umwelt hook`: one event on stdin, one answer on stdout. It is entered without the command-line framework.
+// `umwelt hook`: one event on stdin, one answer on stdout. It is a bundle of its own, without the compiler.
 import { print, printError } from '../cli/output';
-import { MAX_PAYLOAD_BYTES, oversized, parsePayload } from '../guard/agents/payload';
+import { parsePayload } from '../guard/agents/payload';
 import type { Policy } from '../query/policy';
-import { DEADLINE_SECONDS, Overdue } from './deadline';
 import { refusal } from './failures';
+import { readInput } from './input';
 import { parseHookOptions } from './options';
 import { openPolicy, workspaceOf } from './policy';
 import { respond } from './respond';
 
-function readInput(): Promise<Buffer> {
-  return new Promise((resolve, reject) => {
-    const chunks: Buffer[] = [];
-    let size = 0;
-    const timer = setTimeout(() => reject(new Overdue('no whole payload arrived')), DEADLINE_SECONDS * 1000);
-    process.stdin.on('error', reject);
-    process.stdin.on('data', (chunk: Buffer) => {
-      chunks.push(chunk);
-      size += chunk.length;
-      if (size > MAX_PAYLOAD_BYTES) reject(oversized());
-    });
-    process.stdin.on('end', () => {
-      clearTimeout(timer);
-      resolve(Buffer.concat(chunks));
-    });
-  });
-}
+/** Which way the event took through the code. The launcher adds each new one to its code cache. */
+export let route: string | undefined;
 
 /** Status 2 with a reason on stderr is the one denial that every client understands, whatever the event was. */
 function block(error: unknown): never {
@@ -46,6 +31,7 @@ async function answer(args: readonly string[]): Promise<void> {
   };
   const response = await respond(payload, supply, workspace, options);
   print(JSON.stringify(response.answer));
+  route = response.route;
   if (options.resident)
     (require('./resident') as typeof import('./resident')).startServer({ ...options.source, workspace });
 }

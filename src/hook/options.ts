@@ -1,8 +1,7 @@
 import { resolve } from 'node:path';
-import { parseArgs } from 'node:util';
 import type { Adapter } from '../guard/agents/adapter';
 import { adapterFor } from '../guard/agents/index';
-import { Failure, messageOf } from '../system/failure';
+import { Failure } from '../system/failure';
 
 /** Which policy to load, as the command line says it. Paths are absolute, since other processes load it too. */
 export interface Source {
@@ -24,19 +23,8 @@ export interface HookOptions {
   readonly resident: boolean;
 }
 
-const OPTIONS = {
-  agent: { type: 'string' },
-  policy: { type: 'string' },
-  workspace: { type: 'string' },
-  world: { type: 'string' },
-  mode: { type: 'string' },
-  context: { type: 'string', multiple: true },
-  within: { type: 'string', multiple: true },
-  format: { type: 'string' },
-  'no-sandbox': { type: 'boolean' },
-  observe: { type: 'boolean' },
-  resident: { type: 'boolean' },
-} as const;
+const FLAGS = ['no-sandbox', 'observe', 'resident'];
+const VALUED = ['agent', 'policy', 'workspace', 'world', 'mode', 'context', 'within', 'format'];
 
 export function sourceOf({ policy, workspace, world, mode, context, within }: Source): Source {
   const absolute = (path: string | undefined): string | undefined => (path === undefined ? path : resolve(path));
@@ -50,23 +38,30 @@ export function sourceOf({ policy, workspace, world, mode, context, within }: So
   };
 }
 
-function valuesOf(args: readonly string[]): ReturnType<typeof parseArgs<{ options: typeof OPTIONS }>>['values'] {
-  try {
-    return parseArgs({ args: [...args], options: OPTIONS }).values;
-  } catch (error) {
-    const problem = messageOf(error).replace(/\. .*/s, '').replaceAll("'", '`');
-    throw new Failure(problem[0]?.toLowerCase() + problem.slice(1), 'see `umwelt hook --help`');
+/** Each option's values. Even Node's own parser is slow to load, beside a decision. */
+function valuesOf(args: readonly string[]): Record<string, string[] | undefined> {
+  const values: Record<string, string[]> = {};
+  const rest = [...args];
+  for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
+    const [, name = '', attached] = /^--([a-z-]+)(?:=(.*))?$/s.exec(word) ?? [];
+    const isFlag = FLAGS.includes(name) && attached === undefined;
+    if (!isFlag && !VALUED.includes(name)) throw new Failure(`unknown option \`${word}\``, 'see `umwelt hook --help`');
+    const value = isFlag ? '' : (attached ?? rest.shift());
+    if (value === undefined) throw new Failure(`\`${word}\` needs a value`, 'see `umwelt hook --help`');
+    values[name] = [...(values[name] ?? []), value];
   }
+  return values;
 }
 
 export function parseHookOptions(args: readonly string[]): HookOptions {
   const values = valuesOf(args);
+  const [agent, policy, workspace, world, mode] = VALUED.map((name) => values[name]?.at(-1));
   return {
-    adapter: adapterFor(values.agent),
-    source: sourceOf(values),
+    adapter: adapterFor(agent),
+    source: sourceOf({ policy, workspace, world, mode, context: values.context, within: values.within }),
     sandbox: !values['no-sandbox'],
-    observe: values.observe ?? false,
-    resident: values.resident ?? false,
+    observe: Boolean(values.observe),
+    resident: Boolean(values.resident),
   };
 }
 

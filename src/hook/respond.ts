@@ -100,6 +100,8 @@ export interface Response {
   readonly answer: object;
   /** Work was cut short, so this process must answer nothing more. */
   readonly isOverdue?: boolean;
+  /** The kind of event and of answer. */
+  readonly route?: string;
 }
 
 /** Throws only if the payload is malformed. Any other fault is answered with a denial. */
@@ -111,10 +113,12 @@ export async function respond(
 ): Promise<Response> {
   const exchange = options.adapter.read(payload, workspace);
   if (!exchange) return { answer: {} };
+  const { event } = exchange;
   try {
-    return { answer: exchange.answer(await replyTo(exchange, supply, workspace, options)) };
+    const reply = await replyTo(exchange, supply, workspace, options);
+    const isShell = 'call' in event && event.call.tool === 'Bash';
+    return { answer: exchange.answer(reply), route: `${event.kind} ${isShell} ${reply.decision}` };
   } catch (error) {
-    const { event } = exchange;
     // A person must be able to change their settings while the policy is broken.
     if (event.kind === 'config-change' && !event.disablesGuard) return { answer: {} };
     const answer = exchange.answer({ decision: 'deny', broken: true, message: refusal(error, event.kind) });

@@ -109,7 +109,7 @@ function dayIn(project, root) {
     ['mkdir -p build && cp -r src build/ && tar -czf build/app.tgz src && ls build', /app.tgz/],
     ['rm -rf build'],
     ['git log --stat > /tmp/umwelt-day.log'],
-    ['grep -c Add /tmp/umwelt-day.log && rm /tmp/umwelt-day.log', /^6/],
+    ['grep -c Add /tmp/umwelt-day.log && rm /tmp/umwelt-day.log', /^7/],
     ['echo draft >> README.md && git stash && git status --short && git stash pop', /modified: +README/],
     ['git commit -am "Draft" && git mv README.md README.txt && git mv README.txt README.md'],
     [

@@ -72,6 +72,12 @@ test.each([[['--agent', 'claude']], [[]], [['--agent', 'codex', '--sandbux']]])(
   });
 });
 
+test('a payload that never ends blocks at the deadline', async () => {
+  const { child, result } = guarded().start(process.execPath, [UMWELT, 'hook', '--agent', 'claude-code']);
+  child.stdin.write('{');
+  expect(await result).toMatchObject({ status: 2, stderr: expect.stringContaining('within 15 seconds') });
+});
+
 test('work that never yields is stopped', () => {
   expect(() => withinDeadline(() => /^(a+)+$/.test(`${'a'.repeat(60)}b`), 20)).toThrow(Overdue);
   expect(withinDeadline(() => 7)).toBe(7);

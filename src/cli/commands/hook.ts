@@ -12,7 +12,7 @@ export function withHookOptions(command: Command): Command {
     .option('--resident', 'keep a server running, which answers faster than a new process');
 }
 
-/** Only its help: see ../main.ts. */
+/** Only its help: see ../launcher.ts. */
 export function register(program: Command): void {
   const description = "answer one event of an agent's hook, read from standard input";
   withHookOptions(addCommand(program, 'hook', description, 'hook --agent claude-code < event.json'));
