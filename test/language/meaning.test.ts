@@ -200,3 +200,10 @@ describe("the machine's limits", () => {
     expect(errorsOf('')[0].code).toBe('grant-in-limit');
   });
 });
+
+test('an `outside` rule that asks grants nothing inside the workspace', () => {
+  const workspace = writeTree(join(process.env.HOME, 'asking'), {
+    'policy.umw': 'outside#~/asking/a { editable: ask } file { visible: true }',
+  });
+  expect(policyOf('', {}, { workspace }).ask({ type: 'file', id: '/a' }).value('editable')).toBe('false');
+});

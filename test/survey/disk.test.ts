@@ -234,3 +234,42 @@ test('in a large tree, stored outlines never miss a change', () => {
   for (const folder of folders) renameSync(join(workspace, folder, 'plain'), join(workspace, folder, '.env'));
   expect(hidden()).toEqual(folders.map((folder) => `${folder}/.env`).sort());
 });
+
+test("a default on a link's name does not carry over to its target", () => {
+  const policy = policyOf(
+    'dir#/src { editable: true } @default { dir#/old { editable: false } } dir#/old { label: a }',
+    { 'old/a': { link: '../src/a' } },
+  );
+  const { answer } = Disk.open(policy).judge('old/a');
+  expect([answer.value('editable'), answer.items('label')]).toEqual(['true', ['a']]);
+});
+
+test('what a grant leaves out stays out, wherever its link leads', () => {
+  const top = writeTree(scratchFolder(), { 'cache/keys/a': '', 'cache/current': { link: 'keys' } });
+  const policy = policyOf(`outside#${top}/cache:not(#${top}/cache/current) { editable: true }`);
+  expect(values(Disk.open(policy), 'editable', `${top}/cache/keys/a`, `${top}/cache/b`)).toEqual(['false', 'true']);
+});
+
+test('self-protection covers every file that a policy in force was read from, or would be', () => {
+  const tree = {
+    'conf/own.umw': `@import "more.umw"; ${OPEN} outside { editable: true }`,
+    'conf/more.umw': '',
+    'conf/world.yml': 'include: team.yml',
+    'conf/team.yml': '',
+    'up/parent.umw': `${OPEN} outside { editable: true }`,
+    '.git/commondir': '.',
+    '.git/modules/a/config': '',
+    '.git/modules/a/hooks/pre-commit': '',
+  };
+  const config = writeTree(scratchFolder(), { 'umwelt/limits.umw': '@import "../shared.umw";', 'shared.umw': '' });
+  process.env.XDG_CONFIG_HOME = config;
+  const disk = Disk.open(policyOf('', tree, { policy: 'conf/own.umw', within: ['up/parent.umw'] }));
+  delete process.env.XDG_CONFIG_HOME;
+  const paths = [...Object.keys(tree), 'up/world.yml', `${config}/shared.umw`, 'conf/other', '.git/modules/a/HEAD'];
+  expect(paths.filter((path) => disk.judge(path).answer.allows('editable'))).toEqual([
+    'conf/other',
+    '.git/modules/a/HEAD',
+  ]);
+  // A sandbox may create a file that is merely hidden.
+  expect(isCreatable(disk.judge(`${workspaceState(disk.names.workspace)}/approved.json`).answer)).toBe(false);
+});
