@@ -65,9 +65,8 @@ export class Fingerprints {
 
   /** Values that are in `common` too are left out. */
   learn(source: number, text: string, common = ''): void {
-    const shared = new Set(distinctiveValues(common, MAX_VALUES));
     const rows = distinctiveValues(text, MAX_VALUES)
-      .filter((value) => !shared.has(value))
+      .filter((value) => !common.includes(value))
       .flatMap((value) => [...new Set([value, value.normalize()])])
       .map((value) => canonical(Buffer.from(value)))
       .filter((value) => value.length >= ANCHOR_BYTES)

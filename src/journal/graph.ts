@@ -47,7 +47,7 @@ export function addNode(journal: Journal, node: Omit<GraphNode, 'id'>, inflows: 
 }
 
 /** Asks the `slice` view about all that lies behind these nodes. */
-export function askSlice<Row>(journal: Journal, roots: readonly Labelled[], sql: string): Row[] {
+function askSlice<Row>(journal: Journal, roots: readonly Labelled[], sql: string): Row[] {
   if (roots.length === 0) return [];
   return journal.write(() => {
     const rows = JSON.stringify(roots.map(({ node, label }) => [node, label]));

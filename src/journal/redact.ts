@@ -27,7 +27,7 @@ const PASSWORD_OPTIONS: readonly (readonly [programs: readonly string[], option:
 
 /** A path, host or name, without anything in it that has the shape of a vendor's key. */
 export function redactName(name: string): string {
-  return name.replace(KNOWN_KEY, MASK);
+  return name.replace(KNOWN_KEY, (key) => (looksGenerated(key) ? MASK : key));
 }
 
 export function maskGenerated(text: string): string {

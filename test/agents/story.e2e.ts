@@ -1,4 +1,4 @@
-// The session rules, through real Claude Code and umwelt's own sandbox.
+// The session rules, through real clients and umwelt's own sandbox.
 import { SECRETS, secretsIn } from '../session/support';
 import { workspaceWith } from '../support/workspace';
 import { CLIENTS, drive } from './support/clients';
@@ -20,7 +20,7 @@ beforeEach(async () => {
 
 afterEach(() => server.close());
 
-function installed(rules, files = {}) {
+function installed(rules, files = {}, agent = 'claude-code') {
   const policy = `@import "umwelt:secrets";
     file { visible: true; editable: true; }
     tool.builtin, exec, network#localhost:${server.port} { allow: true; }
@@ -32,7 +32,7 @@ function installed(rules, files = {}) {
     ...files,
   });
   workspace.commit('notes.txt');
-  expect(workspace.umwelt(['install', '--agent', 'claude-code']).status).toBe(0);
+  expect(workspace.umwelt(['install', '--agent', agent]).status).toBe(0);
   return workspace;
 }
 
@@ -108,4 +108,21 @@ test('a gate follows the real exit status, and an after-change failure reaches t
   expect(JSON.stringify(lastRequest)).toMatch(
     /after-change command `sh check.sh`.{0,60}failed with status 1:\\n\/\/ TODO finish/,
   );
+});
+
+test('Codex reports no exit status, so a gate takes it from the sandbox', async () => {
+  const workspace = installed('exec#curl { requires: "test -f ready"; }', {}, 'codex');
+  const lines = [
+    'test -f ready',
+    `curl -s ${server.url}/early`,
+    'touch ready',
+    'test -f ready',
+    `curl -s ${server.url}/ready`,
+  ];
+  await drive(
+    'codex',
+    workspace,
+    lines.map((line) => CLIENTS.codex.shell(line)),
+  );
+  expect(requests).toEqual(['/ready']);
 });

@@ -143,6 +143,18 @@ describe('the file', () => {
     expect(() => Journal.open(path)).toThrow('has format 99, from a later umwelt');
   });
 
+  test('that stays locked says so, and can still be read', () => {
+    const path = freshPath();
+    Journal.open(path).closeAfter(record);
+    const holder = connect(path).exec('BEGIN IMMEDIATE');
+    Journal.open(path).closeAfter((journal) => {
+      journal.get('PRAGMA busy_timeout = 20');
+      expect(() => journal.write(() => record(journal))).toThrow('is locked');
+      expect(listCalls(journal)).toHaveLength(1);
+    });
+    holder.close();
+  });
+
   test('that is full says so', () => {
     Journal.open(freshPath()).closeAfter((journal) => {
       journal.get('PRAGMA max_page_count = 1');

@@ -15,6 +15,7 @@ test.each([
   'kubectl get secret web',
   'grep -rn echo src',
   'rg session_token src',
+  'ls tools/npm_package_helpers',
 ])('keeps `%s`', (line) => expect(redacted(line)).toBe(line));
 
 test.each([
@@ -25,7 +26,7 @@ test.each([
   ['deploy --password hunter2 --token=abc now', 'deploy --password … --token=… now'],
   ['env PGPASSWORD=hunter2 psql', 'env PGPASSWORD=… psql'],
   ['aws configure set aws_secret_access_key abc', 'aws configure set aws_secret_access_key …'],
-  ['login ghp_aaaaaaaaaaaaaaaaaaaaaaaa 4f9Xq2Lm8Zr7Tb1Vc6Nd', 'login … …'],
+  ['login ghp_x7Gk2Pq9Lm4Zs8Wdaaaaaaaa 4f9Xq2Lm8Zr7Tb1Vc6Nd', 'login … …'],
   ['echo -n hunter2', 'echo -n …'],
   ['git commit -m Fix·the·login', 'git commit -m …'],
   ['node -e fetch("x")', 'node -e …'],

@@ -51,13 +51,17 @@ function settleLabels(
   result: Result,
   succeeded: boolean,
 ): () => void {
-  const { journal, fingerprints } = setting;
+  const { journal, fingerprints, policy } = setting;
   const plan = awaited.plan?.labels;
   const files = result.outputFiles.flatMap((path) => realPathOf({ kind: 'read', path }) ?? []);
   const output = result.output.slice(0, MAX_SEARCHED_BYTES);
   const sighted = fingerprints.find(output);
   for (const source of plan?.unlearned ?? []) {
-    fingerprints.learn(source, [output, ...files.map((path) => headOf(path, MAX_SEARCHED_BYTES))].join('\n'));
+    fingerprints.learn(
+      source,
+      [output, ...files.map((path) => headOf(path, MAX_SEARCHED_BYTES))].join('\n'),
+      policy.workspace,
+    );
   }
   const marks =
     plan && settleMarks(setting, moment, plan.marks, { began: awaited.at, succeeded, failed: result.failed });
@@ -65,7 +69,7 @@ function settleLabels(
     marks?.();
     if (plan?.unlearned.length) dropOldFingerprints(journal);
     for (const path of files) {
-      for (const from of plan?.data ?? []) setMark(journal, newMark(setting, moment, path, setting.nameOf(path), from));
+      for (const from of plan?.data ?? []) setMark(journal, newMark(setting, moment, path, from));
     }
     const shown = plan ? [...plan.printed, ...(output.trim() ? plan.mayPrint : [])] : [];
     show(setting, moment, titleOf(result.call.tool, awaited.summary), shown, sighted);

@@ -72,17 +72,25 @@ function beginGates({ journal }: Setting, session: Session, plan: GatePlan, isAs
   return plan.changes || plan.passes.length > 0 ? { ...plan, epoch: session.changes + Number(closes) } : undefined;
 }
 
+/** All of the decision but budgets. It may take a while, so the journal is not locked meanwhile. */
+function judgeInSession(
+  setting: Setting,
+  analysis: Analysis,
+  contained: boolean,
+): { judged: Decision; carriage?: Carriage; gates?: Gates } {
+  const { policy, journal, agent, session, context } = setting;
+  const carriage = setting.uses('label') ? new Carriage(setting, analysis, contained) : undefined;
+  const judged = carriage?.judge() ?? judge(policy, analysis, { context, contained });
+  if (!setting.uses('requires')) return { judged, carriage };
+  const gates = new Gates(setting, analysis);
+  const closed = gates.judge(boundsOn(judged, 'requires', carriage), findSession(journal, agent, session));
+  return { judged: withJudgements(judged, closed), carriage, gates };
+}
+
 export function ruleOn(setting: Setting, { call, key, contained, canAsk, observe, hasRun }: Pending): Ruling {
   const { policy, journal, agent, session: name, context } = setting;
   const analysis = analyseCall(policy, call);
-  const carriage = setting.uses('label') ? new Carriage(setting, analysis, contained) : undefined;
-  let judged = carriage?.judge() ?? judge(policy, analysis, { context, contained });
-  const gates = setting.uses('requires') ? new Gates(setting, analysis) : undefined;
-  if (gates)
-    judged = withJudgements(
-      judged,
-      gates.judge(boundsOn(judged, 'requires', carriage), findSession(journal, agent, name)),
-    );
+  const { judged, carriage, gates } = judgeInSession(setting, analysis, contained);
   const charges = setting.uses('max-calls') ? chargesOf(policy, boundsOn(judged, 'max-calls', carriage)) : [];
   const account = new Account(setting, call, analysis, carriage?.flow);
   const changes = changesOf(setting, analysis);

@@ -34,7 +34,7 @@ export function findingsOf(labelled: readonly Labelled[], evidence: Evidence): F
 }
 
 /** The marks on a path and on the folders above it. */
-export function marksAt({ journal }: Setting, path: string): Mark[] {
+function marksAt({ journal }: Setting, path: string): Mark[] {
   return stillLabelled(journal, marksOn(journal, [path, ...ancestorsOf(path)]));
 }
 

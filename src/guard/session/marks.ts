@@ -24,24 +24,29 @@ interface Stamped extends Mark {
 export interface MarkPlan {
   /** `isNew` if the call put the label there. */
   readonly sets: (Stamped & { readonly isNew: boolean })[];
-  /** On files that it wholly rewrites. `isProved` if its success means that it did; `isSole` if nothing else in it could have touched the file. */
+  /**
+   * On files that it wholly rewrites. `isProved` if its success means that it did; `isSole` if nothing else in it
+   * could have touched the file.
+   */
   readonly clears: (Stamped & { readonly isProved: boolean; readonly isSole: boolean })[];
   /** Folders in which it may write anything, with the data that it would write. */
   readonly folders: { readonly path: string; readonly data: readonly Labelled[] }[];
   readonly deleted: string[];
 }
 
+/** A path that itself holds labelled text cannot be stored, and whatever names it carries the label anyway. */
 function markable(setting: Setting, path: string | undefined): path is string {
   return (
     path !== undefined &&
     !/^\/(?:dev|proc)\/(?!shm\/)/.test(path) &&
     !isGitData(path) &&
-    !setting.storable(path).includes(MASK)
+    setting.storable(path) !== MASK
   );
 }
 
-export function newMark({ journal }: Setting, moment: Moment, path: string, name: string, from: Labelled): Mark {
-  const node = addNode(journal, { ...moment, kind: 'file', name }, [{ ...from, evidence: 'written' }]);
+export function newMark(setting: Setting, moment: Moment, path: string, from: Labelled): Mark {
+  const name = setting.nameOf(path);
+  const node = addNode(setting.journal, { ...moment, kind: 'file', name }, [{ ...from, evidence: 'written' }]);
   return { path, label: from.label, node };
 }
 
@@ -69,7 +74,7 @@ export function planMarks(
     for (const from of data[index] ?? []) {
       const old = marks.find(({ label }) => label === from.label);
       // An edit keeps the mark that it found, or a file's proof would grow with each one.
-      const mark = old && !replaces ? old : newMark(setting, moment, path, setting.nameOf(path), from);
+      const mark = old && !replaces ? old : newMark(setting, moment, path, from);
       if (!old) setMark(journal, mark);
       plan.sets.push({ ...mark, stamp, isNew: !old });
     }
@@ -139,6 +144,6 @@ export function settleMarks(setting: Setting, moment: Moment, plan: MarkPlan, en
     for (const mark of [...rewritten, ...withdrawn, ...deleted]) clearMark(journal, mark);
     for (const mark of [...sets.filter((each) => !deleted.some(({ path }) => path === each.path)), ...copies])
       setMark(journal, mark);
-    for (const { path, from } of strays) setMark(journal, newMark(setting, moment, path, setting.nameOf(path), from));
+    for (const { path, from } of strays) setMark(journal, newMark(setting, moment, path, from));
   };
 }

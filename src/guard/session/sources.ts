@@ -10,6 +10,7 @@ import { headOf } from './contents';
 import type { Setting } from './setting';
 
 const MAX_SOURCE_BYTES = 4 * 2 ** 20;
+const MAX_TEMPLATE_BYTES = 32 * 1024;
 
 /** How much one event fingerprints ahead of need. The rest waits until a call names it. */
 const MAX_LISTED = 20_000;
@@ -35,8 +36,8 @@ function isLabelled(answer: Answer): boolean {
 }
 
 /** Without its NULs, the ASCII in a UTF-16 file reads like any other. */
-function textOf(path: string): string {
-  return headOf(path, MAX_SOURCE_BYTES)?.toString().replaceAll('\0', '') ?? '';
+function textOf(path: string, limit: number): string {
+  return headOf(path, limit)?.toString().replaceAll('\0', '') ?? '';
 }
 
 /** The files that a source was likely copied from, such as `.env.example`. The values that they share are no secret. */
@@ -47,10 +48,12 @@ function templatesOf(journal: Journal, path: string): string[] {
 }
 
 /** Fingerprints a file, unless it is as it was last time. */
-function learn({ journal, fingerprints, isReal }: Setting, source: Source): void {
+function learn({ journal, fingerprints, isReal, policy }: Setting, source: Source): void {
   const stamp = stampOf(source.place);
   if (!isReal || stamp === source.stamp) return;
-  fingerprints.learn(source.node, textOf(source.place), templatesOf(journal, source.place).map(textOf).join('\n'));
+  const templates = templatesOf(journal, source.place).map((path) => textOf(path, MAX_TEMPLATE_BYTES));
+  // Nearly every call spells out the workspace, so no part of its path can be evidence.
+  fingerprints.learn(source.node, textOf(source.place, MAX_SOURCE_BYTES), [policy.workspace, ...templates].join('\n'));
   stampSource(journal, source.node, stamp);
 }
 
@@ -106,7 +109,7 @@ export function variableSources(setting: Setting, names: readonly string[], cont
     if (contained && policy.ask({ type: 'env', id }, context).value('allow') === 'false') return [];
     const sources = sourcesOf(setting, { type: 'env', id }, () => `$${id}`);
     const value = isReal ? process.env[id] : undefined;
-    for (const { node } of value ? sources : []) fingerprints.learn(node, `${id}="${value}"`);
+    for (const { node } of value ? sources : []) fingerprints.learn(node, `${id}="${value}"`, policy.workspace);
     return sources;
   });
 }
