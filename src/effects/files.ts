@@ -17,6 +17,7 @@ export class Files {
   /** What is written other than as a folder. */
   private readonly written = new Set<string>();
   private readonly links = new Map<string, string>();
+  private readonly linksOnDisk = new Map<string, string | undefined>();
   private readonly copies = new Map<string, string>();
   /** Most lines never look back, so changes are only worked out when one does. */
   private readonly pending: PathEffect[] = [];
@@ -216,12 +217,18 @@ export class Files {
     if (withChanges && this.links.has(path)) return this.links.get(path);
     const origin = withChanges ? this.origin(path) : path;
     if (origin !== path && this.links.has(origin)) return this.links.get(origin);
-    const link = (origin === path ? [path] : [origin, path]).find((it) => entryAt(it)?.isSymbolicLink());
-    return link === undefined ? undefined : readlinkSync(link);
+    return this.linkOnDisk(origin) ?? this.linkOnDisk(path);
+  }
+
+  private linkOnDisk(path: string): string | undefined {
+    if (!this.linksOnDisk.has(path))
+      this.linksOnDisk.set(path, entryAt(path)?.isSymbolicLink() ? readlinkSync(path) : undefined);
+    return this.linksOnDisk.get(path);
   }
 
   private resolve(path: string, followLast = true, withChanges = true, links: string[] = []): string {
     const pending = path.split('/').reverse();
+    this.budget.spend('names', pending.length);
     let reached = '/';
     for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
       const next = join(reached, name);

@@ -7,6 +7,7 @@ const LIMITS = {
   words: [100_000, 'words after brace and glob expansion'],
   text: [16_000_000, 'characters after expansion'],
   entries: [200_000, 'folder entries to match against globs'],
+  names: [1_000_000, 'names to follow in paths that it may have changed'],
   questions: [200, 'git commands whose files or remotes must be looked up'],
   effects: [100_000, 'effects'],
 } as const;

@@ -23,6 +23,8 @@ test.each([
   ['characters after expansion', `x=(a); ${'x=("${x[*]}${x[*]}"); '.repeat(40)}`],
   ['words after', `set -- a; ${'set -- "$@" "$@"; '.repeat(40)}`],
   ['commands', nest('for a in 1 2 3 4 5 6 7 8 9; do ', ':', '; done', 12)],
+  ['names to follow', `mkdir -p a/b; touch a/b/c; ${'cp -r a a/b; cp -r a/. a/x; '.repeat(40)}`],
+  ['git commands', 'git nuke; '.repeat(201)],
   ['variables', numbered(600, (index) => `v${index}=1; `)],
   ['folder entries', `ls ${'*/../'.repeat(30)}*`],
 ])('a call with too many %s is refused', (limit, line) => {

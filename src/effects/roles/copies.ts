@@ -16,7 +16,9 @@ function transferOf(use: Use, words: readonly string[]): Transfer {
   const into = use.given('into').at(-1);
   if (into !== undefined) return { sources: words, destination: into, into: true };
   const last = words.at(-1) ?? '';
-  if (use.scene.holes.isMany(last)) return { sources: words, destination: last, into: false };
+  const { holes } = use.scene;
+  // Which of several words comes last is unsure.
+  if (holes.isMany(last)) return { sources: words, destination: holes.unknown(holes.show(last)), into: false };
   if (words.length === 1) return { sources: words, destination: '.', into: true };
   return { sources: words.slice(0, -1), destination: last, into: false };
 }
