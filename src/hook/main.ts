@@ -1,7 +1,6 @@
 // `umwelt hook`: one event on stdin, one answer on stdout. It is a bundle of its own, without the compiler.
 import { print, printError } from '../cli/output';
 import { parsePayload } from '../guard/agents/payload';
-import type { Policy } from '../query/policy';
 import { refusal } from './failures';
 import { readInput } from './input';
 import { parseHookOptions } from './options';
@@ -24,12 +23,7 @@ async function answer(args: readonly string[]): Promise<void> {
   const options = parseHookOptions(args);
   const payload = parsePayload(await readInput());
   const workspace = workspaceOf(options.source);
-  let policy: Policy | undefined;
-  const supply = (fresh: boolean): Policy => {
-    if (fresh || !policy) policy = openPolicy(options.source, fresh);
-    return policy;
-  };
-  const response = await respond(payload, supply, workspace, options);
+  const response = await respond(payload, (fresh) => openPolicy(options.source, fresh), workspace, options);
   print(JSON.stringify(response.answer));
   route = response.route;
   if (options.resident)

@@ -90,9 +90,15 @@ async function replyTo(
   options: HookOptions,
 ): Promise<Reply> {
   if (event.kind === 'session-start') Tickets.of(workspace).sweep();
-  const verdict = await judge(event.kind === 'after-tool' ? asWritten(event, workspace) : event, supply, options);
+  // The rewrite is for the very policy that gave the verdict.
+  let policy: Policy | undefined;
+  const once: PolicySupplier = (fresh) => {
+    if (fresh || !policy) policy = supply(fresh);
+    return policy;
+  };
+  const verdict = await judge(event.kind === 'after-tool' ? asWritten(event, workspace) : event, once, options);
   if (event.kind !== 'before-tool' || verdict.decision === 'deny' || !verdict.containment) return verdict;
-  return { ...verdict, command: sandboxedLine(event, verdict.containment, supply(false), options) };
+  return { ...verdict, command: sandboxedLine(event, verdict.containment, once(false), options) };
 }
 
 export interface Response {
