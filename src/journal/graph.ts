@@ -77,8 +77,9 @@ export interface Subgraph {
 
 /** The backward slice of these nodes, edges included. */
 export function subgraphBehind(journal: Journal, roots: readonly Labelled[]): Subgraph {
+  // `CROSS JOIN` fixes the order. SQLite would otherwise read every edge.
   const edges =
-    'SELECT DISTINCT edges.* FROM slice JOIN edges USING (label) WHERE target = node ORDER BY target, origin';
+    'SELECT DISTINCT edges.* FROM slice CROSS JOIN edges USING (label) WHERE target = node ORDER BY target, origin';
   return {
     nodes: askSlice(journal, roots, 'SELECT * FROM nodes WHERE id IN (SELECT node FROM slice) ORDER BY id'),
     edges: askSlice(journal, roots, edges),
