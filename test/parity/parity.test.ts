@@ -7,7 +7,7 @@ for (const backend of BACKENDS) {
   const body = () =>
     test(
       'is never wider than the cascade, and stricter only where it says so',
-      () => checkParity(backend, 50),
+      () => checkParity(backend, 40),
       300_000,
     );
   describeWith(backend.programs, backend.name, body, { optional: backend.optional });

@@ -9,7 +9,7 @@ import { Disk } from '../../src/survey/disk';
 import { scratchFolder, writeTree } from '../support/scratch';
 import { NODE } from './backends';
 import { attemptsOn, entriesOf, verdictOn } from './oracle';
-import { worlds } from './worlds';
+import { EXAMPLES, worlds } from './worlds';
 
 /** Two mounts are like two volumes, between which `mv` copies. A granted folder that is missing is made in advance. */
 const EXCUSED = ['EXDEV', 'EEXIST'];
@@ -69,6 +69,7 @@ export async function checkParity(
     expect(existsSync('x')).toBe(false);
   };
   await fc.assert(fc.asyncProperty(worlds, check), {
+    examples: EXAMPLES,
     seed: Number(process.env.PARITY_SEED ?? 1),
     numRuns: Number(process.env.PARITY_RUNS ?? runs),
   });

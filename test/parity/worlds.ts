@@ -75,6 +75,8 @@ function policiesFor(files) {
     '',
     'file { visible: true; }',
     'file { editable: true; }',
+    'file { visible: true; } dir:is(#/src, #/lib, #"/a b") { editable: true; }',
+    'dir:is(#/src, #/lib) { editable: true; } outside#~/shared { editable: true; }',
     '@default { file { editable: true; } }',
   );
   return fc.tuple(opening, fc.array(rule, { minLength: 1, maxLength: 4 })).map((parts) => parts.flat().join('\n'));
@@ -89,6 +91,20 @@ export const worlds = fc.uniqueArray(file, { minLength: 3, maxLength: 9, size: '
     within: fc.oneof({ arbitrary: fc.constant(undefined), weight: 5 }, policiesFor(files)),
   }),
 );
+
+/** Worlds that chance seldom makes, in which only a moved folder would get round a rule. */
+export const EXAMPLES = [
+  'file#"/src/a b/[id]/k.pem" { visible: false; }',
+  'file[name=".env"] { visible: false; } file[name$=".md"] { deletable: false; }',
+  'file#/src/lib/a.ts, file:glob("src/*/[id]/*.ts") { editable: false; }',
+  'file:glob("**/lib/a.ts") { editable: false; }',
+  'file[name="k.pem"] { editable: false; } outside#~/shared { editable: true; }',
+].map((rules) => [
+  {
+    files: ['src/a b/[id]/k.pem', 'src/a b/[id]/n\nl/.env', 'src/dönér/a.ts', 'src/q"\'/b.md', 'lib/c d.ts'],
+    policy: `dir#/src, dir#/lib { editable: true; } ${rules}`,
+  },
+]);
 
 /** What a command might try to make in a folder. */
 export const NEW_NAMES = ['new', 'z.ts', 'z.pem', ...FILES.slice(0, 3), ...FOLDERS.slice(0, 2)];
