@@ -1,4 +1,4 @@
-import { basename, dirname } from 'node:path';
+import { dirname } from 'node:path';
 import type { Mount, Plan } from '../mounts/plan';
 import type { Machine } from './machine';
 import type { Message } from './textproto';
@@ -73,8 +73,12 @@ function withSubmounts({ mounts, placeholders }: Plan, machine: Machine): Mount[
   return all.sort((left, right) => (left.path < right.path ? -1 : 1));
 }
 
-/** nsjail would make a missing mount point on the host. Binding it somewhere harmless first stops it instead. */
-function stillThere({ mounts, pins }: Plan, machine: Machine): Message[] {
+/**
+ * Binds each path somewhere harmless, where the next mount covers it. That does two things. A path that has gone stops
+ * nsjail, which would otherwise make it on the host. And the path becomes a mount point, so it cannot be renamed; being
+ * covered, it does not stop files moving between folders.
+ */
+function anchors({ mounts, pins }: Plan, machine: Machine): Message[] {
   const byPath = new Map(mounts.map((mount) => [mount.path, mount]));
   const onHost = mounts.filter(({ path, kind }) => {
     const holder = path === '/' ? undefined : holderOf(dirname(path), byPath);
@@ -83,18 +87,6 @@ function stillThere({ mounts, pins }: Plan, machine: Machine): Message[] {
   return [...new Set([...onHost.map(({ path }) => path), ...pins])].map((src) => {
     const kind = machine.kindOf(src) ?? 'folder';
     return { src, dst: STAGE[kind], is_bind: true, is_dir: kind === 'folder' };
-  });
-}
-
-/**
- * A mount point cannot be renamed, even when it is covered; and covered, it does not stop files moving between
- * folders. nsjail later fails to find a covered mount, which is the only reason that these are not mandatory.
- */
-function pinsOf({ pins }: Plan): Message[] {
-  return pins.flatMap((pin, index) => {
-    const cover = { dst: `${STAGE.folder}/${basename(pin)}`, fstype: 'tmpfs', mandatory: false };
-    const isStaged = index > 0 && dirname(pins[index - 1] as string) === dirname(pin);
-    return isStaged ? [cover] : [{ src: dirname(pin), dst: STAGE.folder, is_bind: true }, cover];
   });
 }
 
@@ -124,10 +116,9 @@ export function sectionsFor(plan: Plan, machine: Machine, supplied: readonly Mes
   const sections = [
     { title: 'The root', entries: [...root, unexplained(emptyFolder('/dev'))] },
     {
-      title: 'Paths that must still exist; later mounts cover these',
-      entries: stillThere(plan, machine).map(unexplained),
+      title: 'Paths that must exist, and must not be renamed; later mounts cover these',
+      entries: anchors(plan, machine).map(unexplained),
     },
-    { title: 'Folders that must not be renamed; later mounts cover these', entries: pinsOf(plan).map(unexplained) },
     { title: 'Private to the sandbox', entries: privateMounts(plan).map(unexplained) },
     { title: 'Files', entries: entries.filter((entry) => !root.includes(entry)) },
     { title: "umwelt's own files", entries: supplied.map(unexplained) },

@@ -106,7 +106,9 @@ export function verdictOn(disk, { operation, path, kind, to }) {
         entry.path === path ? newFolder(destination) : both(true),
       ];
     });
-    return [...steps, { may: true, must: !guardsMissingPath(disk.survey(path, { valueOf: () => 0 })) }];
+    // The top folder of a grant is a mount point, and stays where it is.
+    const mayLeave = kind !== 'folder' || ask(join(dirname(path), 'new')).allows('editable');
+    return [...steps, { may: true, must: mayLeave && !guardsMissingPath(disk.survey(path, { valueOf: () => 0 })) }];
   };
   const parts = {
     read: () => [both(ask(path).allows('visible')), found()],
