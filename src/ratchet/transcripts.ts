@@ -17,7 +17,7 @@ import type { PastCall } from './history';
 const AGENT = 'claude-code';
 /** How Claude Code words the result of a call that it never ran. */
 const NEVER_RAN =
-  /doesn't want to (?:proceed|take this action)|Permission to use .* has been denied|requested permissions to|PreToolUse:\S+ hook/s;
+  /<tool_use_error>|doesn't want to (?:proceed|take this action)|Permission to use .* has been denied|requested permissions to|PreToolUse:\S+ hook/s;
 
 interface Recorded {
   readonly call: ToolCall;
@@ -59,10 +59,19 @@ function* linesOf(file: string): Generator<Fields | undefined> {
   }
 }
 
+/** A refusal can be in any words, and a command can print any, so they count only where no decision is on record. */
+function neverRan(result: Fields, line: Fields): boolean {
+  if (!result.is_error) return false;
+  const decision = optionalText(line.permissionDecision, 'decision');
+  if (decision !== undefined) return decision !== 'accept';
+  return line.toolDenialKind !== undefined || NEVER_RAN.test(JSON.stringify(result.content) ?? '');
+}
+
 class TranscriptReader {
-  /** By the call's id: a resumed session repeats the lines of the earlier one. */
-  readonly recorded = new Map<unknown, Recorded>();
-  readonly stopped = new Set<unknown>();
+  /** Each call once, though a resumed session repeats the lines of the earlier one. */
+  readonly ran = new Map<string, Recorded>();
+  /** Not every model service gives ids that are unique beyond one turn. */
+  private readonly latestKeys = new Map<unknown, string>();
   damaged = 0;
 
   constructor(private readonly workspace: string) {}
@@ -81,10 +90,11 @@ class TranscriptReader {
 
   private take(block: Fields, line: Fields): void {
     const { type, id, name, input } = block;
-    if (type === 'tool_result' && block.is_error && NEVER_RAN.test(JSON.stringify(block.content) ?? ''))
-      this.stopped.add(block.tool_use_id);
+    if (type === 'tool_result' && neverRan(block, line)) this.ran.delete(this.latestKeys.get(block.tool_use_id) ?? '');
     if (type !== 'tool_use' || typeof name !== 'string' || !isFields(input)) return;
-    this.recorded.set(id ?? block, {
+    const key = JSON.stringify([id, name, input]);
+    this.latestKeys.set(id, key);
+    this.ran.set(key, {
       call: { tool: name, input, cwd: optionalText(line, 'cwd') ?? this.workspace },
       line,
     });
@@ -117,7 +127,7 @@ export function transcriptCalls(
       );
     }
   }
-  const ran = [...reader.recorded].flatMap(([id, each]) => (reader.stopped.has(id) ? [] : each));
+  const ran = [...reader.ran.values()];
   const isHere = ({ call }: Recorded): boolean => isWithin(resolvePath(call.cwd, workspace).path, workspace);
   // A session that works here may step outside for a while.
   const sessionOf = ({ line }: Recorded): string => optionalText(line, 'sessionId') ?? '';

@@ -300,7 +300,7 @@ test('for generated policies and sessions, the guard still allows every call, an
 describe('transcripts', () => {
   const transcript = (cwd, calls, sessionId = 'a') =>
     calls
-      .flatMap(([name, input, error], index) => [
+      .flatMap(([name, input, error, decision], index) => [
         {
           type: 'assistant',
           cwd,
@@ -311,6 +311,7 @@ describe('transcripts', () => {
         {
           type: 'user',
           cwd,
+          permissionDecision: decision && { decision },
           sessionId,
           message: {
             content: [
@@ -338,6 +339,19 @@ describe('transcripts', () => {
       stdout: `${BASE}dir#/src { editable: true; }`,
       stderr: expect.stringContaining('left out 1 call made in other folders'),
     });
+  });
+
+  test('count a call by the decision on record, whatever its result says and though its id recurs', () => {
+    const { root, write, umwelt } = project(POLICY);
+    const later = [
+      [...edit('docs/a'), 'not there, please', 'reject'],
+      [...edit('vendor/a'), '<tool_use_error>File has not been read yet.</tool_use_error>'],
+      [...edit('tests/a'), 'Permission to use the disk has been denied', 'accept'],
+    ];
+    write({ '../t.jsonl': transcript(root, [edit('README.md'), ...CALLS]) + transcript(root, later) });
+    expect(umwelt(['ratchet', 'propose', '--from', '../t.jsonl']).stdout).toBe(
+      `${BASE}dir#/src, dir#/tests, file#/README.md { editable: true; }`,
+    );
   });
 
   test("are found in Claude Code's folder, and their credentials are not repeated", () => {
