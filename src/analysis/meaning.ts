@@ -192,10 +192,19 @@ export class Meaning {
 
   /** The cases in which the effective value reaches the level. */
   reaches(type: string, property: Property, level: Level): Proposition {
-    const key = `${type} ${property.name} ${level.name}`;
+    return this.allReach(type, this.inputsOf(property), level);
+  }
+
+  /** As `reaches`, before another property caps the value. */
+  reachesUncapped(type: string, property: Property, level: Level): Proposition {
+    return this.allReach(type, [property], level);
+  }
+
+  private allReach(type: string, properties: readonly Property[], level: Level): Proposition {
+    const key = `${type} ${properties.map(({ name }) => name)} ${level.name}`;
     if (!this.known.has(key)) {
       const cascades = [...this.cascades, this.protection];
-      const sides = this.inputsOf(property).flatMap((input) => cascades.map((each) => each.sides(type, input, level)));
+      const sides = properties.flatMap((property) => cascades.map((each) => each.sides(type, property, level)));
       this.known.set(key, all(sides.flatMap(({ barring, isOffered }) => [none(casesOf(barring)), isOffered])));
     }
     return this.known.get(key) as Proposition;

@@ -23,7 +23,9 @@ describe.each(['file', 'network', 'exec', 'resource'])('on generated %s policies
         if (grantsMore(now.policy, old.policy, type)) expect(verdict).toBe('wider');
         if (grantsMore(old.policy, now.policy, type))
           expect(changes.map((each) => each.direction)).toContain('narrower');
-        for (const { witness, context, property, direction, before, after } of changes) {
+        for (const { witness, context, property, direction, before, after } of changes.filter(
+          ({ remark }) => !remark,
+        )) {
           const [was, is] = [old, now].map(({ policy }) => answerOf(policy, witness, context));
           expect([was.value(property), is.value(property)]).toEqual([before, after]);
           expect(direction === 'wider' ? exceeds(is, was, property) : exceeds(was, is, property)).toBe(true);

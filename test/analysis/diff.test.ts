@@ -74,6 +74,7 @@ test.each([
 
 test.each([
   ['exec#pip { allow: false }', 'now allowed where it needs no grant, as after `python -m`: `pip`'],
+  ['outside#/tmp { editable: false }', "now editable in a sandbox's own `/tmp`: /tmp"],
   ['env#TOKEN { allow: false }', 'now allowed for a command outside a sandbox: env#TOKEN'],
   [
     'call:carries(secret) network { allow: false }',
@@ -91,6 +92,33 @@ test('dropping a restriction that reaches a granted file through a link is wider
     compiled(`dir#/src { visible: true } ${ban}`, root),
   );
   expect(said(diffPolicies(before, after))).toEqual(['now visible as the target of the link `.env`: src/env']);
+});
+
+test.each([
+  ['mode#a dir#/src', 'file#/.env', 'as the target of the link `.env` in mode#a: src/env'],
+  ['dir#/src', 'file#/gen/api.ts', 'as the target of the link `gen`: src/made/api.ts'],
+  ['file:glob("src/made/*.py")', 'dir#/gen', 'as the target of the link `gen`: src/made/x.py'],
+  ['dir#/trees', 'dir#/deploy', 'in a nested worktree: trees/one/deploy/x'],
+])('beside a grant on `%s`, dropping a restriction on `%s` is wider by its other name', (grant, ban, sentence) => {
+  const links = { '.env': { link: 'src/env' }, gen: { link: 'src/made' } };
+  const { root, commit, git } = workspaceWith({ 'src/env': '', 'src/made/a': '', ...links });
+  commit('src');
+  git('worktree', 'add', 'trees/one');
+  const [before, after] = [`${ban} { editable: false }`, ''].map((rule) =>
+    compiled(`${grant} { editable: true } ${rule}`, root),
+  );
+  expect(said(diffPolicies(before, after))).toEqual([`now editable ${sentence}`]);
+  expect(diffPolicies(after, before).verdict).toBe('narrower');
+  expect(diffPolicies(compiled(`${ban} { editable: false }`, root), compiled('', root)).verdict).toBe('same');
+});
+
+test('dropping `editable: false` from a hidden file is wider where a sandbox could then create it', () => {
+  const [before, after] = ['editable: false', ''].map((ban) => `file[name=".envrc"] { visible: false; ${ban} }`);
+  const grant = 'dir#/src { editable: true }';
+  expect(diffOf(before, after).verdict).toBe('same');
+  expect(said(diffOf(before + grant, after + grant))).toEqual([
+    'now editable as a new hidden file in a sandbox: src/.envrc',
+  ]);
 });
 
 test('a new label is not proved safe where a rule waits for its absence', () => {

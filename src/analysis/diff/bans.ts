@@ -1,53 +1,73 @@
 import type { Property } from '../../language/vocabulary';
 import type { Claim } from '../../query/claims';
-import { levelsOf } from '../levels';
-import { none, type Proposition } from '../logic/propositions';
+import { type Level, levelsOf } from '../levels';
+import { all, FALSE, none, type Proposition } from '../logic/propositions';
 import type { Cascade, Meaning, Reach } from '../meaning';
 import { scopeFor, type Witness } from '../witness';
 import type { Comparison } from './comparison';
 
-/** Something that the guard lets pass without a grant, unless a rule or limit speaks against it. */
+/** Something that passes though its value is `false`, unless a rule or limit speaks against it. */
 interface Ungranted {
   readonly type: string;
+  readonly property: string;
   readonly remark: string;
+  /** The cases in which it passes. */
+  readonly passes: (comparison: Comparison, property: Property, level: Level) => Proposition;
   /** Any session rule on the type binds it, whatever its target. */
   readonly isNameless?: boolean;
 }
 
+const byAnyTool = ({ loose }: Comparison): Proposition => loose.toolIsUsable;
+const inTmp = ({ loose, universe }: Comparison): Proposition =>
+  all([loose.toolIsUsable, universe.target('outside').isWithin('/tmp')]);
+/** A sandbox need not refuse to create a hidden file, and takes `ask` for `false`. */
+const whereCreatable = ({ loose }: Comparison, property: Property, level: Level): Proposition =>
+  level.name === levelsOf(property, [])[0]?.name ? loose.reachesUncapped('file', property, level) : FALSE;
+
 const UNGRANTED: readonly Ungranted[] = [
-  { type: 'network', remark: 'for tools that name no host', isNameless: true },
-  { type: 'env', remark: 'for a command outside a sandbox' },
-  { type: 'exec', remark: 'where it needs no grant, as after `python -m`' },
+  { type: 'network', property: 'allow', passes: byAnyTool, remark: 'for tools that name no host', isNameless: true },
+  { type: 'env', property: 'allow', passes: byAnyTool, remark: 'for a command outside a sandbox' },
+  { type: 'exec', property: 'allow', passes: byAnyTool, remark: 'where it needs no grant, as after `python -m`' },
+  { type: 'file', property: 'editable', passes: whereCreatable, remark: 'as a new hidden file in a sandbox' },
+  { type: 'outside', property: 'visible', passes: inTmp, remark: "in a sandbox's own `/tmp`" },
+  { type: 'outside', property: 'editable', passes: inTmp, remark: "in a sandbox's own `/tmp`" },
 ];
 
 const SCALE = ['false', 'ask', 'true'];
 const isOnCall = (conditions: readonly { type: string }[] = []): boolean =>
   conditions.some(({ type }) => type === 'call');
 
-function strictestBan({ subject: { policy } }: Meaning, witness: Witness, { type, isNameless }: Ungranted): number {
+function strictestBan({ subject: { policy } }: Meaning, witness: Witness, ungranted: Ungranted): number {
+  const { type, property, isNameless } = ungranted;
   const scope = scopeFor(policy, witness);
   const bans: Claim[] = isNameless
-    ? scope.claims(type, 'allow').flatMap(({ claim }) => (isOnCall(claim.rule?.conditions) ? claim : []))
+    ? scope.claims(type, property).flatMap(({ claim }) => (isOnCall(claim.rule?.conditions) ? claim : []))
     : scope
         .ask(witness.entity)
-        .standing('allow')
+        .standing(property)
         .filter(({ tier }) => tier === 'rule' || tier === 'limit');
   return Math.min(SCALE.length - 1, ...bans.map(({ value }) => SCALE.indexOf(value as string)));
 }
 
 /** Dropping a ban on what nothing grants leaves every value as it was, and still lets more calls through. */
 export function compareBans(comparison: Comparison, tight: Cascade, loose: Cascade): void {
-  const allow = comparison.loose.subject.vocabulary.properties.get('allow') as Property;
   for (const ungranted of UNGRANTED) {
-    const { type, remark, isNameless } = ungranted;
+    const { type, remark, passes, isNameless } = ungranted;
+    const property = comparison.loose.subject.vocabulary.properties.get(ungranted.property) as Property;
     const binding = (claims: readonly Reach[]): Reach[] =>
       claims.filter((claim) => !isNameless || isOnCall(claim.conditions));
     const where = ({ applies, context }: Reach): Proposition => (isNameless ? context : applies);
-    for (const claim of binding(comparison.silentLosses(tight, loose, type, allow))) {
+    for (const claim of binding(comparison.silentLosses(tight, loose, type, property))) {
       const cause = comparison.cause(claim, 'tight');
-      for (const level of levelsOf(allow, []).filter((each) => !each.isReachedBy(claim.value))) {
-        const remaining = binding(loose.sides(type, allow, level).barring).map(where);
-        const witness = comparison.find(cause, type, comparison.loose.toolIsUsable, none(remaining), where(claim));
+      for (const level of levelsOf(property, []).filter((each) => !each.isReachedBy(claim.value))) {
+        const remaining = binding(loose.sides(type, property, level).barring).map(where);
+        const witness = comparison.find(
+          cause,
+          type,
+          passes(comparison, property, level),
+          none(remaining),
+          where(claim),
+        );
         if (!witness) continue;
         const [before, after] = [comparison.tight, comparison.loose].map((each) =>
           strictestBan(each, witness, ungranted),
@@ -55,7 +75,7 @@ export function compareBans(comparison: Comparison, tight: Cascade, loose: Casca
         if (before >= after) comparison.doubtWitness(cause, witness);
         else
           comparison.add(
-            { property: 'allow', witness, cause, remark },
+            { property: property.name, witness, cause, remark },
             SCALE[before] as string,
             SCALE[after] as string,
           );

@@ -56,6 +56,12 @@ export class Slot {
     return this.atom({ fact: 'id', patterns: ids.map((id) => literal(id)), negated: false });
   }
 
+  /** For paths: this one, or one below it. */
+  isWithin(id: string): Proposition {
+    const top = literal(id === '/' ? '' : id);
+    return this.atom({ fact: 'id', patterns: [`${top}/${ANYTHING}`, top], negated: false });
+  }
+
   hasClass(name: string): Proposition {
     return this.atom({ fact: 'class', patterns: wordListPatterns(name), negated: false });
   }
