@@ -1,6 +1,7 @@
 import { basename, join } from 'node:path';
 import { askGit } from '../../../world/git';
 import { isWithin } from '../../../world/paths';
+import { entryAt } from '../../system/files';
 import type { Touch } from '../action';
 import type { PathEffect, Tree } from '../effect';
 import { isKnown } from '../holes';
@@ -11,6 +12,9 @@ import { visitRemote } from '../urls';
 import { each, type Role, type Use } from '../use';
 import { hasWildcard } from '../wildcard';
 import { setting } from './files';
+
+/** In bytes: some hundreds of files. */
+const SMALL_INDEX = 32_768;
 
 function repositoryOf(use: Use): Repository | undefined {
   const cwd = use.pathOf('.');
@@ -78,6 +82,13 @@ const add: Role = (use, words) => {
     touchPathspec(use, 'read', word, use.has('force') ? {} : { git });
 };
 
+/** The tracked files, if judging each is quicker than a survey. */
+function fewTracked(use: Use, repository: Repository): string | undefined {
+  const index = entryAt(join(repository.gitDir, 'index'));
+  if (!index) return '';
+  return index.size < SMALL_INDEX ? ask(use, repository, ['ls-files', '-z']) : undefined;
+}
+
 /** The work tree may come to differ in the files that `git diff` lists for these revisions. */
 function rewrite(use: Use, revisions: readonly string[]): void {
   const repository = repositoryOf(use);
@@ -99,7 +110,8 @@ function rewrite(use: Use, revisions: readonly string[]): void {
   const moved = use.scene.steps.some(
     (step) => step !== use.step && step.effects.some(({ kind }) => kind === 'connect'),
   );
-  const changed = canAsk && !moved ? ask(use, repository, args, true) : undefined;
+  // Where the revisions cannot be compared, any tracked file may change.
+  const changed = (canAsk && !moved ? ask(use, repository, args, true) : undefined) ?? fewTracked(use, repository);
   if (changed === undefined)
     return void use.touch('write', repository.root, { tree: { git: 'tracked' }, possible: true });
   for (const name of changed.split('\0').filter(Boolean))
