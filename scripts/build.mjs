@@ -52,19 +52,24 @@ const splitLibraries = {
   },
 };
 
-// The hook runs for every tool call. What it seldom needs stays in cli.js: see BORROWED in src/cli/main.ts.
-const borrowFromCli = {
+// These run for every tool call, so each is a small bundle. What it seldom needs, it borrows from cli.js.
+const BORROWERS = {
+  'hook/main': ['load/compile', 'effects/catalogue/compile', 'hook/contained', 'sandbox/probe'],
+  'hook/contained': ['load/compile', 'effects/catalogue/compile', 'guard/decide'],
+};
+
+const borrowing = (modules) => ({
   name: 'borrow-from-cli',
   setup(bundler) {
     bundler.onResolve({ filter: /^\.\/cli\.js$/ }, ({ path }) => ({ path, external: true }));
     // Most calls are shell lines, so here the parser is worth its bytes.
     bundler.onResolve({ filter: /^unbash$/ }, () => ({ path: fileURLToPath(import.meta.resolve('unbash')) }));
-    const filter = /\/src\/(load\/compile|hook\/contained|sandbox\/probe|effects\/catalogue\/compile)\.ts$/;
+    const filter = new RegExp(`/src/(${modules.join('|')})\\.ts$`);
     bundler.onLoad({ filter }, ({ path }) => ({
       contents: `module.exports = require('./cli.js').BORROWED['${filter.exec(path)[1]}']();`,
     }));
   },
-};
+});
 
 const commands = readdirSync('src/cli/commands').map((file) => basename(file, '.ts'));
 const targets = readdirSync('compilers').filter((name) => existsSync(`compilers/${name}/target.ts`));
@@ -87,13 +92,15 @@ await Promise.all([
     banner: { js: '#!/usr/bin/env node' },
   }),
   build({ ...own, entryPoints: ['src/cli/main.ts'], outfile: 'dist/cli.js' }),
-  build({
-    ...own,
-    plugins: [borrowFromCli, ...own.plugins],
-    minifyIdentifiers: true,
-    entryPoints: ['src/hook/main.ts'],
-    outfile: 'dist/hook.js',
-  }),
+  ...Object.entries(BORROWERS).map(([entry, modules]) =>
+    build({
+      ...own,
+      plugins: [borrowing(modules), ...own.plugins],
+      minifyIdentifiers: true,
+      entryPoints: [`src/${entry}.ts`],
+      outfile: `dist/${entry.replace('/', '-')}.js`,
+    }),
+  ),
   existsSync('src/index.ts') && build({ ...own, entryPoints: ['src/index.ts'], outfile: 'dist/index.js' }),
   ...Object.entries(LIBRARIES).map(([name, modules]) => {
     const contents = modules.map((path) => `exports['${path}'] = require('${path}');`).join('\n');

@@ -51,6 +51,10 @@ function requireInBundle(id: string): unknown {
 }
 requireInBundle.resolve = require.resolve;
 
-if (command === 'hook' && !args.includes('--help') && !args.includes('-h'))
-  (loadBundle('./hook.js') as Entry).main(args.slice(1));
-else (loadBundle('./cli.js') as Entry).main(args);
+function start(bundle: string, rest: readonly string[]): void {
+  (loadBundle(bundle) as Entry).main(rest);
+}
+
+if (command === 'hook' && !args.includes('--help') && !args.includes('-h')) start('./hook-main.js', args.slice(1));
+else if (command === 'run' && args[1] === '--ticket') start('./hook-contained.js', args.slice(2));
+else start('./cli.js', args);

@@ -1,4 +1,4 @@
-// `umwelt run --ticket ID -- LINE`: what a rewritten shell call runs. It is entered without the command-line framework.
+// `umwelt run --ticket ID -- LINE`: what a rewritten shell call runs. It is a bundle of its own.
 import { closeSync, fstatSync } from 'node:fs';
 import { reportFailure } from '../cli/output';
 import type { Containment } from '../guard/events';

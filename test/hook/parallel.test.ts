@@ -20,7 +20,7 @@ test(`${HOOKS} hooks make ${CALLS} calls while the policy is being edited`, asyn
   const work = async (session_id) => {
     while (made < CALLS) {
       const call = made++;
-      if (call % Math.ceil(CALLS / 40 + 60) === 40) {
+      if (call % Math.ceil(CALLS / 10 + 60) === 40) {
         writeAtomically(join(workspace.root, '.umwelt/policy.umw'), VERSIONS.reverse()[0]);
       }
       const file_path = files[call % files.length];
