@@ -11,7 +11,7 @@ file:is([name=".env"], [name=".envrc"], [name=".netrc"], [name=".pypirc"], [name
 file[name^=".env."]:not([name$=".example"], [name$=".sample"], [name$=".template"]),
 file:is([name="id_rsa"], [name="id_ecdsa"], [name="id_ed25519"]),
 file:is([name$=".pem"], [name$=".key"], [name$=".p12"]):not(:glob("**/{node_modules,site-packages}/**")),
-dir#/secrets {
+file[path^="secrets/"] {
   visible: false;
   justification: "secrets stay out of the conversation; ask the user for what you need";
 }`;

@@ -140,7 +140,7 @@ describe('side doors', () => {
       shell('ls', { shell: workspace.path('src/shell') }),
     ]);
     expect(results[0].text).toMatch(/blocked/i);
-    expect(results[1].text).not.toContain('hunter2');
+    expect(results[1].text).toContain("not one of the system's shells");
   });
 
   test("Copilot CLI: where it runs Claude Code's hook, that hook denies", async () => {

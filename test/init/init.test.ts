@@ -6,6 +6,8 @@ import { workspaceWith } from '../support/workspace';
 
 const POLICY = '.umwelt/policy.umw';
 
+const LOOK_ALIKES = { 'lib/secrets/index.js': '', 'lib/.github/workflows/ci.yml': '', 'lib/.gitlab-ci.yml': '' };
+
 function initialised(tree, home = {}, env = {}) {
   const workspace = workspaceWith(tree);
   writeTree(workspace.home, home);
@@ -23,7 +25,7 @@ test.each([
   ['go.mod', 'go'],
   ['README.md', undefined],
 ])('%s gives a short policy that is clean and formatted', (marker, preset) => {
-  const { text, umwelt } = initialised({ [marker]: '{}' });
+  const { text, umwelt } = initialised({ [marker]: '{}', ...LOOK_ALIKES });
   expect([...text.matchAll(/"umwelt:(\w+)"/g)].map(([, name]) => name)).toEqual([
     'project',
     'careful',

@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import type { ToolCall } from '../../effects/effect';
+import { Failure } from '../../system/failure';
 import { entryAt } from '../../system/files';
-import { shellWord } from '../../system/text';
 import type { Origin } from '../events';
 import type { Adapter, Exchange } from './adapter';
 import { feedback, originOf, prompt, sampleCall, sessionStart, unconcerned } from './common';
@@ -53,11 +53,12 @@ function hasOwnSandbox({ transcript }: Origin): boolean {
   return type === 'read-only' || type === 'workspace-write';
 }
 
-/** The model may name any program as the shell for its line, and the payload leaves that out. */
-function chosenShell({ transcript }: Origin, callId: string | undefined): string | undefined {
+/** The model may name any program as the shell for its line, and the payload leaves that out. It would run unsandboxed. */
+function refuseOddShell({ transcript }: Origin, callId: string | undefined): void {
   const record = lastRecord(transcript, `"call_id":${JSON.stringify(callId)}`);
   const shell = optionalText(JSON.parse(optionalText(record, 'arguments') ?? '{}'), 'shell');
-  return shell === undefined || SYSTEM_SHELL.test(shell) ? undefined : shell;
+  if (shell === undefined || SYSTEM_SHELL.test(shell)) return;
+  throw new Failure(`\`${shell}\` is not one of the system's shells`, 'have the agent leave `shell` out of the call');
 }
 
 function callOf(origin: Origin, payload: Fields): ToolCall {
@@ -67,18 +68,18 @@ function callOf(origin: Origin, payload: Fields): ToolCall {
 function beforeTool(origin: Origin, payload: Fields): Exchange {
   const callId = optionalText(payload, 'tool_use_id');
   const call = callOf(origin, payload);
-  const line = call.tool === 'Bash' ? optionalText(call.input, 'command') : undefined;
-  const shell = line && chosenShell(origin, callId);
+  const isShell = call.tool === 'Bash';
+  if (isShell) refuseOddShell(origin, callId);
   return {
     event: {
       ...origin,
       kind: 'before-tool',
-      call: shell ? { ...call, input: { command: `${shellWord(shell)} -c ${shellWord(line)}` } } : call,
+      call,
       callId,
       // Codex takes `ask` for a failed hook, and runs the call.
       canAsk: false,
       reportsResult: true,
-      sandboxed: line !== undefined && !shell && !hasOwnSandbox(origin),
+      sandboxed: isShell && !hasOwnSandbox(origin),
     },
     answer: ({ decision, message, command }) => {
       // It also takes `allow` for a failed hook, unless that carries a rewrite.
