@@ -92,3 +92,34 @@ test('`check` prints every error with a code frame, or as JSON', () => {
     { code: 'unknown-type', line: 4 },
   ]);
 });
+
+test('a compile that is killed at any moment leaves a whole file, and the next one tidies up', () => {
+  const rules = (value) => Array.from({ length: 5 }, (_, n) => `dir#/d${n} { visible: ${value} }`).join('\n');
+  const { umwelt, write, read, root, top } = workspaceWith({ 'policy.umw': rules('true') });
+  const args = ['compile', '--target', 'prompt', '-o', 'out.md'];
+  const whole = ['true', 'false'].map((value) => {
+    write({ 'policy.umw': rules(value) });
+    expect(umwelt(args).status).toBe(0);
+    return read('out.md');
+  });
+  // Dies at the nth call that changes the disk.
+  writeFileSync(
+    join(top, 'die.cjs'),
+    `const fs = require('node:fs');
+    let left = Number(process.env.STEP);
+    for (const name of ['writeFileSync', 'fsyncSync', 'renameSync']) {
+      const real = fs[name];
+      fs[name] = (...given) => (left-- === 0 ? process.kill(process.pid, 'SIGKILL') : real(...given));
+    }`,
+  );
+  for (let step = 0, signal = 'SIGKILL'; signal; step++) {
+    const value = step % 2 === 0 ? 'true' : 'false';
+    write({ 'policy.umw': rules(value) });
+    ({ signal } = umwelt(args, { env: { STEP: String(step), NODE_OPTIONS: `--require ${join(top, 'die.cjs')}` } }));
+    if (step === 0) expect(signal).toBe('SIGKILL');
+    expect(whole).toContain(read('out.md'));
+    expect(umwelt(args).status).toBe(0);
+    expect(read('out.md')).toBe(whole[step % 2]);
+    expect(readdirSync(root).sort()).toEqual(['out.md', 'policy.umw']);
+  }
+});

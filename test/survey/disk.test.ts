@@ -237,7 +237,7 @@ test('in a large tree, stored outlines never miss a change', () => {
 
 test("a default on a link's name does not carry over to its target", () => {
   const policy = policyOf(
-    'dir#/src { editable: true } @default { dir#/old { editable: false } } dir#/old { label: a }',
+    '@default { dir#/src { editable: true } dir#/old { editable: false } } dir#/old { label: a }',
     { 'old/a': { link: '../src/a' } },
   );
   const { answer } = Disk.open(policy).judge('old/a');
