@@ -18,7 +18,7 @@ const suites = readdirSync(FOLDER).map((name) => [name, parse(readFileSync(join(
 process.env.DEPLOY_TOKEN = SECRETS.VARIABLE_KEY;
 
 describe.each(suites)('%s', (_, { policy, cases }) => {
-  const session = sessionWith(GRANTS + policy);
+  const session = sessionWith(policy + GRANTS);
   writeTree(session.home, { '.aws/credentials': `[default]\naws_secret_access_key = ${SECRETS.OUTSIDE_KEY}\n` });
 
   test.each(Object.entries(cases))('%s', async (_, steps) => {
