@@ -59,14 +59,17 @@ export function summarize(report: readonly Enforcement[], target: string): strin
     ([status, word]) => [report.filter((entry) => entry.status === status).length, word] as const,
   );
   const inexact = ['weaker', 'stricter'].flatMap((status) => report.filter((entry) => entry.status === status));
+  const lines = [
+    ...new Set(
+      inexact.map(
+        ({ file, line, property, status, detail }) => `${file}:${line}: \`${property}\` is ${status}: ${detail}`,
+      ),
+    ),
+  ];
+  const totals = counts.filter(([count]) => count > 0).map(([count, word]) => `${count} ${word}`);
   return [
-    `${counted(report.length, 'declaration')}: ${counts
-      .filter(([count]) => count > 0)
-      .map(([count, word]) => `${count} ${word}`)
-      .join(', ')}`,
-    ...inexact
-      .slice(0, MAX_SHOWN)
-      .map(({ file, line, property, status, detail }) => `${file}:${line}: \`${property}\` is ${status}: ${detail}`),
-    ...(inexact.length > MAX_SHOWN ? [`${inexact.length - MAX_SHOWN} more are listed by \`--format json\``] : []),
+    `${counted(report.length, 'declaration')}: ${totals.join(', ')}`,
+    ...lines.slice(0, MAX_SHOWN),
+    ...(lines.length > MAX_SHOWN ? [`${lines.length - MAX_SHOWN} more are listed by \`--format json\``] : []),
   ];
 }

@@ -1,23 +1,5 @@
-import { ANYTHING, admits, type Pattern, type Step, stepsOf } from './pattern';
-
-/** A point in a trie of patterns. Patterns that start alike share nodes, so few nodes are live at once. */
-export class TrieNode {
-  readonly children = new Map<Pattern, TrieNode>();
-  /** The children that a character leads to by name. */
-  readonly named = new Map<string, TrieNode[]>();
-  readonly wildcards: TrieNode[] = [];
-  /** Positions, in the automaton's list, of the patterns that end here. */
-  readonly ends: number[] = [];
-  /** Whether a pattern marked as sought passes through here. */
-  isSought = false;
-
-  constructor(
-    readonly id: number,
-    readonly step: Step | undefined,
-    /** Whether no wildcard lies between the root and this node. */
-    readonly isLiteral: boolean,
-  ) {}
-}
+import { ANYTHING, admits, type Pattern, type Step } from './pattern';
+import { TrieNode, type TrieOptions } from './trie';
 
 /** All that the patterns can tell about a text so far. Texts that reach the same state are alike from there on. */
 export class State {
@@ -86,35 +68,14 @@ export class State {
   }
 }
 
-export interface AutomatonOptions {
-  /** A search (see `search.ts`) tries to match these, and never the others. All, by default. */
-  readonly sought?: ReadonlySet<Pattern>;
-  /** Whether `[aA]` still spells out one name, as it does on a volume that ignores case. */
-  readonly ignoreCase?: boolean;
-}
-
 /** Matches many patterns at once. States are built only when some text reaches them. */
 export class Automaton {
   readonly start: State;
   private readonly states = new Map<string, State>();
   private readonly signatures = new Map<string, number>();
-  private nodeCount = 1;
 
-  constructor(
-    patterns: readonly Pattern[],
-    private readonly options: AutomatonOptions = {},
-  ) {
-    const root = new TrieNode(0, undefined, true);
-    for (const [position, pattern] of patterns.entries()) {
-      const isSought = options.sought?.has(pattern) ?? true;
-      let node = root;
-      for (const step of stepsOf(pattern)) {
-        node = node.children.get(step.source) ?? this.grow(node, step);
-        node.isSought ||= isSought;
-      }
-      node.ends.push(position);
-    }
-    this.start = this.stateOf([root]);
+  constructor(patterns: readonly Pattern[], options: TrieOptions = {}) {
+    this.start = this.stateOf([TrieNode.root(patterns, options)]);
   }
 
   get size(): number {
@@ -134,18 +95,6 @@ export class Automaton {
       this.states.set(key, state);
     }
     return state;
-  }
-
-  private grow(parent: TrieNode, step: Step): TrieNode {
-    const child = new TrieNode(
-      this.nodeCount++,
-      step,
-      parent.isLiteral && !step.negated && (this.options.ignoreCase || step.chars.length === 1),
-    );
-    parent.children.set(step.source, child);
-    if (step.negated) parent.wildcards.push(child);
-    else for (const char of step.chars) parent.named.set(char, [...(parent.named.get(char) ?? []), child]);
-    return child;
   }
 }
 

@@ -51,6 +51,14 @@ export function stepsOf(pattern: Pattern): Step[] {
   return pattern.match(STEP)?.map(stepOf) ?? [];
 }
 
+/** The step that starts at this offset of a pattern's text. */
+export function stepAt(pattern: Pattern, offset: number): Step {
+  const char = pattern[offset] as string;
+  if (char < '\ud800' && char !== '.' && char !== '[' && char !== '\\') return stepOf(char);
+  STEP.lastIndex = offset;
+  return stepOf((STEP.exec(pattern) as RegExpExecArray)[0]);
+}
+
 export function admits(step: Step, char: string): boolean {
   return step.chars.includes(char) !== step.negated;
 }

@@ -1,4 +1,5 @@
-import type { State, TrieNode } from './automaton';
+import type { State } from './automaton';
+import type { TrieNode } from './trie';
 
 const SEARCH_BUDGET = 5000;
 

@@ -11,9 +11,13 @@ const MAX_STATES = 100_000;
 
 function patternsByFact(compounds: readonly CompoundInfo[]): Map<string, Set<Pattern>> {
   const found = new Map<string, Set<Pattern>>();
-  for (const { fact, patterns } of compounds.flatMap(({ formula }) => formula.flat())) {
-    if (!found.has(fact)) found.set(fact, new Set());
-    for (const pattern of patterns) found.get(fact)?.add(pattern);
+  for (const { formula } of compounds) {
+    for (const clause of formula) {
+      for (const { fact, patterns } of clause) {
+        if (!found.has(fact)) found.set(fact, new Set());
+        for (const pattern of patterns) found.get(fact)?.add(pattern);
+      }
+    }
   }
   return found;
 }

@@ -11,6 +11,9 @@ import { MAX_REMEMBERED, Scope, type Situation } from './scope';
 
 const MAX_SITUATIONS = 20_000;
 const MAX_SCOPES = 1000;
+/** One text parses several times faster than a row for each. */
+const COMPOUNDS = `select '[' || group_concat(format('{"id":%d,"type":"%s","formula":%s}', id, type, formula)) || ']' as list
+  from compounds where type = ?`;
 /** Fewer contexts than this are not worth the query that finds what they can share. */
 const SCOPES_BEFORE_SHARING = 4;
 const CONDITIONAL_TARGETS = 'select distinct compound from claims where selector in (select selector from conditions)';
@@ -143,9 +146,7 @@ export class Policy {
   /** The tests that rules apply to entities of a type, as targets or as context. */
   compounds(type: string): CompoundInfo[] {
     return remembered(this.compoundsByType, type, () =>
-      this.statement<{ id: number; formula: string }>('select id, formula from compounds where type = ?')
-        .all(type)
-        .map(({ id, formula }) => ({ id, type, formula: JSON.parse(formula) })),
+      JSON.parse(this.statement<{ list: string }>(COMPOUNDS).get(type)?.list ?? '[]'),
     );
   }
 

@@ -50,6 +50,19 @@ function realEntryAt(path: string): Stats | undefined {
   return entry && isPlaceholder(path, entry) ? undefined : entry;
 }
 
+/** What rules spell out below a missing path is surveyed only for those who ask. */
+function missing<Value>(place: Place<Value>, survey: () => Folder<Value>): Missing<Value> {
+  let folder: Folder<Value> | undefined;
+  return {
+    ...place,
+    kind: 'missing',
+    get asFolder() {
+      folder ??= survey();
+      return folder;
+    },
+  };
+}
+
 /** Finds the places where the answer changes. It lists only folders in which some rule could tell entries apart. */
 export class Survey<Value> {
   /** By folder: the entries on the way to a path that has a new name or a mark. */
@@ -77,7 +90,7 @@ export class Survey<Value> {
     const answer = this.disk.answerAt(path, entry !== undefined);
     const place = { path, answer, value: this.options.valueOf(answer, mark) };
     if (entry) return { ...place, kind: entry.isSymbolicLink() ? 'link' : 'file' };
-    return { ...place, kind: 'missing', asFolder: this.folder(path, this.cursorAt(path), mark, true, false) };
+    return missing(place, () => this.folder(path, this.cursorAt(path), mark, true, false));
   }
 
   private cursorAt(path: string): Cursor {
@@ -131,7 +144,7 @@ export class Survey<Value> {
     if (entry?.isDirectory()) return this.folder(path, cursor.enter(name), mark, true, true);
     const place = { path, ...this.judge(folder, name, cursor, mark, entry !== undefined) };
     if (entry) return { ...place, kind: entry.isSymbolicLink() ? 'link' : 'file' };
-    return { ...place, kind: 'missing', asFolder: this.folder(path, cursor.enter(name), mark, true, false) };
+    return missing(place, () => this.folder(path, cursor.enter(name), mark, true, false));
   }
 
   private folder(
