@@ -35,7 +35,9 @@ export interface Launch {
   started(status: number, report: string): boolean;
   /** Waits until every process of the sandbox has gone, where the program's exit does not prove it. */
   settle?(report: string): void;
+  /** Called at the back end's first report. */
+  onStart?(): void;
   /** Tidies the host, and calls `onUndone` if that undoes something which the command did. */
-  release?(onUndone: (message: string) => void): void;
+  release?(onUndone: (message: string) => void): void | Promise<void>;
   readonly resources: Resources;
 }

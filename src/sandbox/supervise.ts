@@ -87,7 +87,10 @@ export async function supervise(
     const child = start(launch, job, stdio);
     pid = child.pid;
     (child.stdio.at(STATUS_FD) as Duplex).on('data', (chunk) => {
-      if (report === '') onStart?.(stop);
+      if (report === '') {
+        onStart?.(stop);
+        launch.onStart?.();
+      }
       report += chunk;
     });
     child.on('exit', () => {
@@ -105,7 +108,7 @@ export async function supervise(
     return { status, started, report, stopped, undone };
   } finally {
     clearTimeout(timer);
-    launch.release?.((message) => undone.push(message));
+    await launch.release?.((message) => undone.push(message));
     for (const name of FORWARDED) process.off(name, onSignal);
   }
 }
