@@ -30,6 +30,7 @@ export function underInit(command: readonly string[], resources: Resources, firs
   const lines = [
     ...firstLines,
     'trap : HUP INT QUIT TERM',
+    `command -v -- "$1" >/dev/null || [ -e "$1" ] || { printf 'umwelt: %s: command not found\\n' "$1" >&2; exit 127; }`,
     `if ${SHARES_TERMINAL}; then`,
     `  set -- /usr/bin/env --default-signal=INT,QUIT /bin/sh -c "exec \\"\\$@\\"" umwelt "$@"`,
     'fi',

@@ -1,4 +1,5 @@
 import { readlinkSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { whereOf } from '../../src/query/claims';
 import type { Disk } from '../../src/survey/disk';
 import type { Folder, Missing, Region } from '../../src/survey/survey';
@@ -209,8 +210,10 @@ export class Layout {
       });
     } else if (surface !== 'writable') this.noteNewcomers(folder);
 
-    // In a private /tmp, a workspace that is merely absent would take writes and lose them.
-    const isMounted = surface !== around || (surface === 'absent' && path === this.disk.names.workspace);
+    // In a private /tmp, the workspace and the folders around it would take writes and lose them if merely absent.
+    const { workspace } = this.disk.names;
+    const needsSeal = path === workspace || (dirname(path) === '/tmp' && isWithin(workspace, path));
+    const isMounted = surface !== around || (surface === 'absent' && needsSeal);
     if (isMounted) this.mount({ kind: surface === 'absent' ? 'empty' : surface, ...this.placeOf(folder) });
     const pinIndex = this.pins.length;
     // The subfolders of one that is read-only for a reason of its own stay writable, however many mounts that takes.

@@ -21,6 +21,8 @@ export interface PlanOptions extends Partial<Rights> {
   readonly placeholders?: boolean;
   /** Whether overlays may stand in where mounts cannot say what the policy does. */
   readonly staging?: boolean;
+  /** Editable folders that the command will make or remove, which it could not if they were mount points. */
+  readonly remade?: readonly string[];
 }
 
 function crowdedFailure(mounts: readonly Mount[], maxMounts: number): Failure {
@@ -34,7 +36,7 @@ function crowdedFailure(mounts: readonly Mount[], maxMounts: number): Failure {
 
 function layOut(disk: Disk, root: Region<Access>, options: PlanOptions): Layout {
   const { maxMounts = 1000, acceptWeaker = false, placeholders = true, staging = false } = options;
-  const stager = staging ? new Stager(disk) : undefined;
+  const stager = staging ? new Stager(disk, options.remade ?? []) : undefined;
   const attempts: LayoutOptions['without'][] = acceptWeaker
     ? ['nothing', 'grants', 'restrictions too']
     : ['nothing', 'grants'];

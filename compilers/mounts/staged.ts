@@ -24,7 +24,10 @@ const MOST_ENTRIES = 64;
 export class Stager {
   private readonly costs = new WeakMap<Region<Access>, number>();
 
-  constructor(private readonly disk: Disk) {}
+  constructor(
+    private readonly disk: Disk,
+    private readonly remade: readonly string[],
+  ) {}
 
   extentFor(folder: Folder<Access>, isInWritable: boolean): Extent | undefined {
     const { disk } = this;
@@ -36,7 +39,10 @@ export class Stager {
       return isCrowded || holdsKeptFile || obstacleIn(disk, folder, isInWritable) ? 'whole' : undefined;
     }
     if (admittedNewcomer(disk, folder)) return 'whole';
-    if (folder.answer.type === 'file' && folder.children.some((child) => this.isEditableFile(child))) {
+    const children = folder.answer.type === 'file' ? folder.children : [];
+    const remade = children.filter(({ path }) => this.remade.includes(path));
+    if (remade.some(({ kind }) => kind === 'folder')) return 'whole';
+    if (remade.length > 0 || children.some((child) => this.isEditableFile(child))) {
       return isCrowded || (disk.list(folder.path)?.length ?? 0) > MOST_ENTRIES ? 'whole' : 'entries';
     }
     return isCrowded ? 'hiding' : undefined;

@@ -1,5 +1,10 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { expandHome } from '../../world/paths';
+import { homeFolder } from '../system/folders';
+
 /** What an error message says went wrong with a path. */
-export type Symptom = 'read-only' | 'busy' | 'denied' | 'missing';
+export type Symptom = 'read-only' | 'busy' | 'denied' | 'missing' | 'exists';
 
 export interface PathClue {
   readonly symptom: Symptom;
@@ -8,10 +13,14 @@ export interface PathClue {
 }
 
 const SYMPTOMS: readonly (readonly [Symptom, RegExp])[] = [
-  ['read-only', /read-only file system|\bEROFS\b|directory nonexistent|(?<=cannot (?:create|touch) .*)no such file/i],
+  [
+    'read-only',
+    /read-only file system|\bEROFS\b|directory nonexistent|(?<=cannot (?:create|touch) .*)(?:no such file|permission denied)/i,
+  ],
   ['busy', /resource busy|\bEBUSY\b/i],
   ['denied', /permission denied|operation not permitted|\bEACCES\b|\bEPERM\b|can only add regular files/i],
   ['missing', /no such file|\bENOENT\b|cannot find module|can't cd|not found/i],
+  ['exists', /file exists|\bEEXIST\b/i],
 ];
 const NO_NETWORK =
   /could not resolve|name resolution|name or service not known|no such host|network is unreachable|(?:failed|unable) to connect|connection refused|fetch failed|\b(?:ENOTFOUND|EAI_AGAIN|ENETUNREACH|ECONNREFUSED)\b/i;
@@ -20,6 +29,7 @@ const NAMED_HOST = [
   /\b(?:resolve host(?:name)?:?|ENOTFOUND|EAI_AGAIN|ENETUNREACH|ECONNREFUSED) ([\w.-]+(?::\d+)?)/g,
 ];
 const QUOTED = /'([^']+)'|"([^"]+)"|‘([^’]+)’|`([^`']+)[`']/g;
+const COPYING = /\bcopy(?:file)? ['"‘]/;
 const COLOUR = /\x1b\[[\d;]*m/g;
 const LONGEST_LINE = 2000;
 const MOST_CLUES = 100;
@@ -45,7 +55,10 @@ function namesIn(line: string, messageAt: number): string[] {
 export function pathClues(output: string): PathClue[] {
   const clues = linesOf(output).flatMap((line): PathClue[] => {
     const found = SYMPTOMS.find(([, message]) => message.test(line));
-    return found ? [{ symptom: found[0], names: namesIn(line, line.search(found[1])) }] : [];
+    if (!found) return [];
+    const names = namesIn(line, line.search(found[1]));
+    // A copy only reads its source.
+    return [{ symptom: found[0], names: found[0] === 'read-only' && COPYING.test(line) ? names.slice(-1) : names }];
   });
   return clues.slice(-MOST_CLUES);
 }
@@ -60,8 +73,35 @@ export function hostClues(output: string, command: readonly string[]): string[] 
   return [...new Set(reported.length > 0 ? reported : hostsIn(command.join(' ')))];
 }
 
-/** The folders that a shell line moves to, last first: its error messages are relative to one of them. */
-export function foldersEntered(command: readonly string[]): string[] {
+/** Git reports success although it could not save, so this is said whatever the status. */
+export function unsavedSettings(output: string): string[] {
+  return /could not write config file \S*\.git\/config/.test(output)
+    ? [
+        'git saved no setting, such as an upstream: `.git/config` is never editable; name the remote and branch each time',
+      ]
+    : [];
+}
+
+/** The folders that a shell line moves to, last first, and where it starts: its paths are relative to one of them. */
+export function foldersEntered(command: readonly string[], cwd: string): string[] {
   const moves = command.join(' ').matchAll(/(?:^|[\s;&|('"])cd\s+(?:'([^']+)'|"([^"$]+)"|([^\s;&|)'"$]+))/g);
-  return [...moves].map((match) => match.slice(1).join('')).reverse();
+  const entered = [...moves].map((match) => resolve(cwd, expandHome(match.slice(1).join(''), homeFolder())));
+  return [...entered.reverse(), cwd];
+}
+
+/** The paths that a shell line seems to give to a program. */
+function operandsOf(program: string, command: readonly string[], cwd: string): string[] {
+  const calls = command.join(' ').matchAll(new RegExp(`(?:^|[\\s;&|('"])${program} +([^;&|)\\n]+)`, 'g'));
+  const names = [...calls].flatMap(([, words = '']) => [
+    ...(words.match(/[^\s'"]+/g) ?? []),
+    ...[...words.matchAll(QUOTED)].map((match) => match.slice(1).join('')),
+  ]);
+  const folders = names.length > 0 ? foldersEntered(command, cwd).slice(-MOST_CLUES) : [];
+  return names.slice(0, MOST_CLUES).flatMap((name) => folders.map((folder) => resolve(folder, name)));
+}
+
+/** What a shell line may remove, or make anew. A wrong guess grants nothing. */
+export function foldersRemade(command: readonly string[], cwd: string): string[] {
+  const made = operandsOf('mkdir', command, cwd).filter((path) => !existsSync(path));
+  return [...made, ...operandsOf('rm(?:dir)?', command, cwd)];
 }

@@ -1,4 +1,6 @@
 import { dirname, isAbsolute, resolve } from 'node:path';
+import { heldPaths } from '../../compilers/mounts/host';
+import { protectedBelow } from '../../compilers/mounts/obstacles';
 import type { Plan } from '../../compilers/mounts/plan';
 import { shownPath } from '../../compilers/mounts/planner';
 import { expandHome, isWithin } from '../../world/paths';
@@ -9,9 +11,10 @@ import { entryAt } from '../system/files';
 import { homeFolder } from '../system/folders';
 import type { Job } from './backend';
 import { foldersEntered, hostClues, type PathClue, pathClues, type Symptom } from './clues';
+import { deniedPrograms } from './denied-programs';
 import { judgeOf } from './network';
 import { programsNamed } from './programs';
-import type { Terms } from './terms';
+import { causeOf, type Terms } from './terms';
 
 export interface Scene {
   readonly terms: Terms;
@@ -30,7 +33,8 @@ const ATTEMPTS: Record<Symptom, readonly Attempt[]> = {
   missing: ['read'],
   denied: ['read', 'write'],
   'read-only': ['write'],
-  busy: ['read', 'write', 'delete'],
+  busy: ['write', 'delete'],
+  exists: ['write'],
 };
 /** What programs say when they meet a limit. */
 const EXHAUSTION: readonly (readonly [property: string, message: RegExp])[] = [
@@ -42,7 +46,7 @@ const EXHAUSTION: readonly (readonly [property: string, message: RegExp])[] = [
 
 type Quirk = readonly [message: RegExp, explanation: string];
 const NO_SOCKETS: Quirk = [
-  /(?:listen|connect) EPERM|(?:socket|\.sock|AF_UNIX).{0,200}operation not permitted/i,
+  /(?:listen|connect) EPERM|(?:socket|\.sock|AF_UNIX).{0,200}operation not permitted/is,
   'a sandbox has no Unix sockets, since they would reach the host; use a port on `localhost`',
 ];
 const OVERLAY_QUIRKS: readonly Quirk[] = [
@@ -60,35 +64,59 @@ function isPrivate(path: string, { terms, plan }: Scene): boolean {
   );
 }
 
-function mountsReason(path: string, symptom: Symptom, plan: Plan | undefined): string | undefined {
+/** Why a missing path that the policy allows could not be made. */
+function standInReason(path: string, symptom: Symptom, { terms, plan }: Scene): string | undefined {
+  if (symptom === 'exists' && plan?.scaffolds?.includes(path))
+    return 'the sandbox makes this folder before the command starts; use `mkdir -p`';
+  const placeholder = plan?.placeholders.find((each) => isWithin(path, each.path));
+  const claim = placeholder && protectedBelow(terms.disk, placeholder.path);
+  if (!claim) return undefined;
+  const shown = shownPath(placeholder.path, terms.disk.names.workspace);
+  return `\`${shown}\` has to be made outside the sandbox, since a path in it is protected: ${causeOf(claim)}`;
+}
+
+function mountsReason(path: string, symptom: Symptom, { terms, plan }: Scene): string | undefined {
   const narrowing = plan?.narrowed.findLast((each) => each.claims.length > 0 && isWithin(path, each.path));
-  if (!plan || symptom === 'missing') return undefined;
+  if (!plan || (symptom !== 'read-only' && symptom !== 'busy')) return undefined;
   if (narrowing) {
     const rule = narrowing.reason ? ` for ${narrowing.reason}` : '';
     return `the sandbox is stricter than the policy${rule}: at \`${shownPath(narrowing.path, plan.workspace)}\`, ${narrowing.loss}`;
   }
-  if (symptom === 'denied') return undefined;
   const held = [...plan.mounts, ...plan.placeholders].find((each) => each.path !== path && isWithin(each.path, path));
-  if (held && plan.pins.includes(path))
-    return `it holds \`${shownPath(held.path, plan.workspace)}\`, which ${held.reason} restricts`;
+  if (held && plan.pins.includes(path)) {
+    const cause = terms.refusal('delete', held.path) ?? held.reason;
+    return `it holds \`${shownPath(held.path, plan.workspace)}\`, which must stay: ${cause}`;
+  }
   const isMountPoint = plan.mounts.some((mount) => mount.path === path && mount.kind !== 'read-only');
   return isMountPoint ? 'the sandbox mounts it, so it can be emptied but not moved or removed' : undefined;
+}
+
+function attemptsBehind(symptom: Symptom, path: string, plan: Plan | undefined): readonly Attempt[] {
+  if (symptom === 'exists' && plan?.scaffolds?.includes(path)) return [];
+  // A mount refuses a write as read-only; this may be a script that is not executable.
+  return symptom === 'denied' && plan ? ['read'] : ATTEMPTS[symptom];
 }
 
 function explainPath(spelled: string, symptom: Symptom, scene: Scene): string | undefined {
   const { terms, plan } = scene;
   const { path } = terms.disk.judge(spelled);
   const entry = entryAt(path);
-  if (isPrivate(path, scene) || (!entry && symptom !== 'read-only')) return undefined;
+  // What existed only inside was a stand-in.
+  const isPlausible = symptom === 'read-only' || (symptom === 'exists' ? !entry : entry);
+  if (isPrivate(path, scene) || !isPlausible) return undefined;
   const isFolder = entry?.isDirectory();
   const showsPart = plan?.mounts.some((each) => isWithin(each.path, path) && each.kind !== 'empty');
   if (isFolder && symptom === 'missing' && showsPart) return undefined;
   const shown = shownPath(path, terms.disk.names.workspace);
-  for (const attempt of ATTEMPTS[symptom]) {
+  const isHeld = plan !== undefined && heldPaths(plan).includes(path);
+  if (symptom === 'exists' && !isHeld) return undefined;
+  for (const attempt of attemptsBehind(symptom, path, plan)) {
     const refusal = terms.refusal(attempt, isFolder ? `${path}/any` : path);
-    if (refusal) return `\`${shown}\` cannot be ${entry ? VERBS[attempt] : 'made'}: ${refusal}`;
+    if (!refusal) continue;
+    const verb = !entry ? 'made' : deniedPrograms(terms.scope).has(path) ? 'run' : VERBS[attempt];
+    return `\`${shown}\` cannot be ${verb}: ${refusal}`;
   }
-  const reason = mountsReason(path, symptom, plan);
+  const reason = standInReason(path, symptom, scene) ?? mountsReason(path, symptom, scene);
   return reason && `\`${shown}\`: ${reason}`;
 }
 
@@ -114,11 +142,13 @@ function cluesInWords({ command }: Job): PathClue[] {
 
 function explainPaths(scene: Scene): string[] {
   const { job, output } = scene;
-  const entered = foldersEntered(job.command).map((folder) => resolve(job.cwd, expandHome(folder, homeFolder())));
+  const folders = foldersEntered(job.command, job.cwd);
   const clues = output === undefined ? cluesInWords(job) : pathClues(output);
   if (output?.includes('not a git repository'))
     clues.push({ symptom: 'missing', names: [`${scene.terms.disk.names.workspace}/.git`] });
-  return clues.flatMap((clue) => explainClue(clue, [...entered, job.cwd], scene));
+  if (output?.includes('Please tell me who you are'))
+    clues.push({ symptom: 'missing', names: ['~/.gitconfig', '~/.config/git/config'] });
+  return clues.flatMap((clue) => explainClue(clue, folders, scene));
 }
 
 function explainHosts({ terms, job, plan, output = '' }: Scene): string[] {

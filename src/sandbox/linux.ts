@@ -23,6 +23,8 @@ export interface MountedRun extends Supervision {
   /** Awaited as late as possible: the network starts up while the mounts are planned. */
   job(variables: readonly string[]): Promise<Job>;
   readonly dryRun: boolean;
+  /** The folders that the command says it will make or remove. */
+  readonly remade: readonly string[];
   say(line: string): void;
   onPrepared?(preparation: Preparation): void;
 }
@@ -72,9 +74,9 @@ function launchFor(plan: Plan, job: Job, { backend }: MountedRun, overlays: Over
 async function launch({ plan, exclusions }: Preparation, run: MountedRun): Promise<Ending> {
   const excludes = excludeFiles(exclusions, plan.workspace);
   const given = await run.job(plan.environment);
-  const job = { ...given, supplied: [...given.supplied, ...excludes] };
-  checkFolder(job.cwd, plan);
+  checkFolder(given.cwd, plan);
   const overlays = overlaysFor(plan, run);
+  const job = { ...given, env: { ...overlays?.env, ...given.env }, supplied: [...given.supplied, ...excludes] };
   let writeBack: WriteBack | undefined;
   const unfinished: string[] = [];
   const watch = new ReplacementWatch(plan);
@@ -102,7 +104,7 @@ async function launch({ plan, exclusions }: Preparation, run: MountedRun): Promi
 }
 
 async function attempt(run: MountedRun, staging: boolean): Promise<Ending> {
-  const preparation = prepare(run.terms, staging);
+  const preparation = prepare(run.terms, staging, run.remade);
   const { plan, tracked } = preparation;
   const marks = markIndex(plan.workspace, tracked);
   try {

@@ -1,5 +1,6 @@
 import type { Plan } from '../../compilers/mounts/plan';
 import { shownPath } from '../../compilers/mounts/planner';
+import { isWithin } from '../../world/paths';
 import type { Change } from '../staging/changes';
 import { overlayOptions, stagedPath } from '../staging/overlay';
 import type { Refusal } from '../staging/review';
@@ -15,6 +16,8 @@ import type { Terms } from './terms';
 export interface Overlays {
   /** By path: what to mount there. */
   readonly options: ReadonlyMap<string, readonly string[]>;
+  /** Variables that keep programs from writing what would only be refused. */
+  readonly env: Readonly<Record<string, string>>;
   /** Judges and applies what the command wrote; nothing if it never started. */
   finish(started: boolean): WriteBack | undefined;
 }
@@ -56,8 +59,14 @@ export function prepareOverlays(plan: Plan, terms: Terms, dryRun: boolean): Over
   const linked = new Map(
     plan.narrowed.filter(({ cause }) => cause === 'hard-link').map(({ path, loss }) => [path, loss]),
   );
+  // Python shrugs off a cache that it cannot write, but a staged one would be refused later and fail the run.
+  const refusesBytecode = staged.some(
+    ({ path, takesWrites }) =>
+      takesWrites && isWithin(path, plan.workspace) && terms.refusal('write', `${path}/__pycache__/any.pyc`),
+  );
   return {
     options: new Map(options),
+    env: refusesBytecode ? { PYTHONDONTWRITEBYTECODE: '1' } : {},
     finish(started): WriteBack | undefined {
       if (started) return staging.finish((attempt, path) => terms.refusal(attempt, path) ?? linked.get(path));
       staging.discard();

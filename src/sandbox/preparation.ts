@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Plan } from '../../compilers/mounts/plan';
-import { planNotes, planSandbox } from '../../compilers/mounts/planner';
+import { type PlanOptions, planNotes, planSandbox } from '../../compilers/mounts/planner';
 import { passingVariables } from '../../compilers/withheld';
 import { gitLayout } from '../../world/git';
 import { notePlace } from '../query/notes';
@@ -25,15 +25,15 @@ export interface Preparation {
   readonly concealed: readonly (readonly [path: string, reason: string])[];
 }
 
-function workOut(terms: Terms, staging: boolean, concealed: Preparation['concealed'] = []): Preparation {
+function workOut(terms: Terms, options: PlanOptions, concealed: Preparation['concealed'] = []): Preparation {
   const { disk, scope, withheld } = terms;
-  const planned = planSandbox(disk, { ...terms.rights, staging });
+  const planned = planSandbox(disk, { ...terms.rights, ...options });
   const plan = { ...planned, environment: passingVariables(scope, planned.environment, withheld) };
   const tracked = trackedButHidden(plan, terms);
   const leak = historyLeak(tracked, terms);
   if (leak !== undefined) {
     terms.conceal([leak]);
-    return workOut(terms, staging, [leak]);
+    return workOut(terms, options, [leak]);
   }
   const unseen = [...concealedPaths(plan), ...plan.placeholders.map(({ path }) => path)];
   return { plan, tracked, exclusions: exclusionsFor(terms, unseen), notes: planNotes(plan, disk), concealed };
@@ -43,9 +43,9 @@ function workOut(terms: Terms, staging: boolean, concealed: Preparation['conceal
  * Checking that the tree still looks as it did takes a fraction of the time that planning does, so the last plan for
  * each context is kept with everything that it read.
  */
-export function prepare(terms: Terms, staging: boolean): Preparation {
+function usualPreparation(terms: Terms, staging: boolean): Preparation {
   const { policy, key: context } = terms.scope;
-  if (terms.hasReadDisk) return workOut(terms, staging);
+  if (terms.hasReadDisk) return workOut(terms, { staging });
   const git = gitLayout(policy.workspace);
   const topic = `sandbox-${shortName(JSON.stringify([context, terms.withheld, staging]))}`;
   const index = git && stampOf(join(git.gitDir, 'index'));
@@ -56,8 +56,18 @@ export function prepare(terms: Terms, staging: boolean): Preparation {
     return last;
   }
   const witness = new Witness();
-  const preparation = observing(witness, () => workOut(terms, staging));
+  const preparation = observing(witness, () => workOut(terms, { staging }));
   const { evidence } = witness;
   if (evidence) writeNote(...note, { ...preparation, evidence });
   return preparation;
+}
+
+/** `named` are the folders that the command says it will make or remove. One that is a mount point is staged instead. */
+export function prepare(terms: Terms, staging: boolean, named: readonly string[]): Preparation {
+  const usual = usualPreparation(terms, staging);
+  const { mounts, scaffolds = [] } = usual.plan;
+  const remade = named.filter(
+    (folder) => scaffolds.includes(folder) || mounts.some(({ kind, path }) => kind === 'writable' && path === folder),
+  );
+  return staging && remade.length > 0 ? workOut(terms, { staging, remade }, usual.concealed) : usual;
 }

@@ -12,6 +12,7 @@ import { workspaceState } from '../system/folders';
 import { printable } from '../system/text';
 import type { Job } from './backend';
 import { findBubblewrap } from './backends/bwrap';
+import { foldersRemade, unsavedSettings } from './clues';
 import { type Ending, runMounted } from './linux';
 import { type NetworkOptions, networkFor, type SandboxNetwork } from './network';
 import { overhear } from './output';
@@ -134,8 +135,10 @@ class Run {
     const common = { terms, stdio: heard.stdio, timeoutMs, say: (line: string) => this.say(line) };
     const start = async (): Promise<Ending> => {
       const { backend } = this;
-      if (backend !== 'seatbelt')
-        return runMounted({ ...common, backend, job, dryRun: onDryRun !== undefined, onPrepared });
+      if (backend !== 'seatbelt') {
+        const remade = foldersRemade(argv, realFolder(cwd));
+        return runMounted({ ...common, backend, job, remade, dryRun: onDryRun !== undefined, onPrepared });
+      }
       const { runInSeatbelt } = require('./backends/seatbelt') as typeof import('./backends/seatbelt');
       const approved = this.request.approved?.filter((approval) => approval.kind !== 'connect') ?? [];
       return runInSeatbelt({ ...common, approved, job: await job(), network: await opening });
@@ -150,6 +153,7 @@ class Run {
       const seen = atTerminal(this.stdio[2]) ? undefined : output;
       lines.push(...explainFailure({ ...ending, terms, job: await job(), output: seen }));
     }
+    lines.push(...unsavedSettings(output));
     for (const line of new Set(lines)) this.say(line);
     return this.conclude(ending);
   }

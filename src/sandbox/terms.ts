@@ -156,6 +156,9 @@ export class Terms {
       if (label) return withheldCause(label);
       return lineage.map((each) => this.concealed.get(each)).find(Boolean) ?? 'it is hidden';
     }
-    return causeOf(answer.winner(STEPS[access] as string));
+    const claim = answer.winner(STEPS[access] as string);
+    // For a write, the grant that is lacking is `editable`, which brings `visible` with it.
+    const lacksGrant = access === ACCESS.hidden && needed > ACCESS.readOnly && !claim.rule;
+    return causeOf(lacksGrant ? { ...claim, property: 'editable' } : claim);
   }
 }

@@ -1,4 +1,4 @@
-import { foldersEntered, hostClues, pathClues } from '../../src/sandbox/clues';
+import { foldersEntered, foldersRemade, hostClues, pathClues } from '../../src/sandbox/clues';
 
 test.each([
   ['cat: .env: Permission denied', 'denied', '.env'],
@@ -23,5 +23,13 @@ test('finds hosts only where the network failed', () => {
 });
 
 test('finds the folders that a line moves to', () => {
-  expect(foldersEntered(['sh', '-c', `cd src && abcd x; (cd 'a b'; ls)`])).toEqual(['a b', 'src']);
+  expect(foldersEntered(['sh', '-c', `cd src && abcd x; (cd 'a b'; ls)`], '/w')).toEqual(['/w/a b', '/w/src', '/w']);
+});
+
+test('finds the folders that a line makes or removes', () => {
+  const remade = (line) => foldersRemade(['sh', '-c', line], '/w');
+  expect(remade(`rm -rf dist/ 'my build' && cd app; mkdir out`)).toEqual(
+    expect.arrayContaining(['/w/dist', '/w/my build', '/w/app/out']),
+  );
+  expect(remade('mkdir /usr; npm run farm dist')).toEqual([]);
 });

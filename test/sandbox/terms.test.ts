@@ -46,7 +46,7 @@ describeWith(['bwrap', 'git'], 'what one sandbox is given', () => {
     );
     const ran = box.sh('seq 1; sha256sum /dev/null; cat /usr/bin/tac; tac /etc/passwd');
     expect(ran).toMatchObject({ stdout: '1\n' });
-    expect(ran.stderr).toMatch(/umwelt: `\/usr\/bin\/tac` cannot be read: .umwelt\/policy.umw:2 .*not here/);
+    expect(ran.stderr).toMatch(/umwelt: `\/usr\/bin\/tac` cannot be run: .umwelt\/policy.umw:2 .*not here/);
   });
 
   describe('an approved ask', () => {
