@@ -41,7 +41,7 @@ export interface World {
 const ACTIVE_KEYS = ['mode', 'principal', 'inferencer', 'harness'];
 const LIST_KEYS: Readonly<Record<string, string>> = { modes: 'mode', tools: 'tool' };
 const KEYS = [...ACTIVE_KEYS, ...Object.keys(LIST_KEYS), 'entities', 'include', 'overrides', 'discover', 'programs'];
-const ENTITY_KEYS = ['id', 'classes', 'attributes', 'parent', 'effects'];
+const ENTITY_KEYS = ['classes', 'attributes', 'parent', 'effects'];
 
 function factsOf(fields: ReadonlyMap<string, YamlValue>): Pick<Fact, 'classes' | 'attributes'> {
   const classes =
@@ -57,16 +57,21 @@ function factsOf(fields: ReadonlyMap<string, YamlValue>): Pick<Fact, 'classes' |
   return { classes, attributes: Object.fromEntries(attributes) };
 }
 
-/** An id alone, or a mapping. `type` is known under a shorthand, and a field elsewhere. */
-function entityOf(value: YamlValue, type?: string): DeclaredEntity {
-  if (type && value.isText) return { type, id: value.text(), classes: [], attributes: {}, span: value.span };
-  const fields = value.fields(type ? ENTITY_KEYS : ['type', ...ENTITY_KEYS]);
+/** An id alone, or a mapping. `type` is known under a shorthand, and the id is where a `key` gives it. */
+function entityOf(value: YamlValue, type?: string, key?: YamlValue): DeclaredEntity {
+  if (type && !key && value.isText) return { type, id: value.text(), classes: [], attributes: {}, span: value.span };
+  const fields = value.fields([...(type ? [] : ['type']), ...(key ? [] : ['id']), ...ENTITY_KEYS]);
   const required = (key: string): string => {
     const field = fields.get(key);
     if (!field) throw new Mistake('invalid-world', value.span, `this entity has no \`${key}\``, `add \`${key}: …\``);
     return field.text();
   };
-  const entity = { type: type ?? required('type'), id: required('id'), ...factsOf(fields), span: value.span };
+  const entity = {
+    type: type ?? required('type'),
+    id: key?.text() ?? required('id'),
+    ...factsOf(fields),
+    span: (key ?? value).span,
+  };
   const effects = fields.get('effects');
   if (effects && entity.type !== 'tool')
     throw new Mistake('invalid-world', effects.span, 'only a tool has `effects`', 'remove it');
@@ -123,6 +128,9 @@ class WorldReader {
         programs[name.text()] = { description: entry.data(), span: name.span };
     else if (key === 'overrides')
       for (const [selector, added] of value.entries()) this.each([added], () => this.override(selector, added));
+    else if (key in LIST_KEYS && value.isMapping && !value.entries().some(([name]) => name.text() === 'id'))
+      for (const [id, entry] of value.entries())
+        this.each([entry], () => entities.push(entityOf(entry, LIST_KEYS[key], id)));
     else this.each(value.list(), (item) => entities.push(entityOf(item, LIST_KEYS[key])));
   }
 

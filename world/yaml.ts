@@ -58,6 +58,10 @@ export class YamlValue {
     return isScalar(this.node);
   }
 
+  get isMapping(): boolean {
+    return isMap(this.node);
+  }
+
   private get isEmpty(): boolean {
     return this.node === undefined || (isScalar(this.node) && this.node.source === '' && this.node.value === null);
   }

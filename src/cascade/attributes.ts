@@ -6,7 +6,7 @@ import { expandBraces, globPatterns, simplified } from '../patterns/glob';
 import { canonicalHost } from '../patterns/hosts';
 import { ANYTHING, literal, type Pattern, WITHIN_NAME } from '../patterns/pattern';
 import { wordPatterns } from '../patterns/words';
-import { workspacePath } from './ids';
+import { isCommand, workspacePath } from './ids';
 
 function operatorPatterns(operator: Operator | undefined, value: Pattern, run: Pattern): Pattern[] {
   if (operator === undefined) return [run];
@@ -64,6 +64,11 @@ export function attributePatterns(
   const isName = isPath && template.before.endsWith('**/');
   if (operator && test.value === '')
     throw invalid(test, 'the value is empty', `write \`[${test.name}]\` to test that it is set`);
+  if (attribute?.source === 'given' && isCommand(type) && test.value.startsWith('-')) {
+    const name = test.value.startsWith('--') ? test.value.slice(2) : 'force';
+    const help = `write the long name without dashes, as in \`[${test.name}~=${quote(name)}]\`; it covers every spelling`;
+    throw invalid(test, `\`${test.value}\` would never match`, help);
+  }
   let value = test.value.normalize('NFC');
   if (operator && isPath) value = pathValue({ ...test, value }, !isName);
   if (operator && type.ids === 'address' && attribute) value = addressValue(test);
@@ -77,13 +82,17 @@ export function attributePatterns(
     throw invalid(test, `no ${type.name}'s path ends in \`/\``, `write \`[${test.name}^=${quote(value)}]\``);
   }
   if (!template) return [test.name, patterns];
-  const [before, after] = [template.before, template.after].map((text) =>
+  return ['id', patterns.map((pattern) => inTemplate(template, pattern))];
+}
+
+/** The ids whose attribute matches the pattern. */
+export function inTemplate({ before, after }: Exclude<Attribute['source'], string>, pattern: Pattern): Pattern {
+  const patternOf = (text: string): Pattern =>
     text
       .split('**')
       .map((part) => literal(part))
-      .join(ANYTHING),
-  );
-  return ['id', patterns.map((pattern) => simplified(`${before}${pattern}${after}`))];
+      .join(ANYTHING);
+  return simplified(patternOf(before) + pattern + patternOf(after));
 }
 
 export function wordListPatterns(word: string): Pattern[] {

@@ -1,9 +1,13 @@
+import { posix } from 'node:path';
 import type { DeclaredEntity } from '../../world/world';
 import { Mistake, type Problems } from '../language/diagnostic';
 import { quote } from '../language/strings';
 import type { Compound, Fact } from '../language/syntax';
 import { type EntityType, subjectOf, type Vocabulary } from '../language/vocabulary';
+import { parseAddress } from '../patterns/hosts';
+import { literal, matches } from '../patterns/pattern';
 import { suggestion } from '../system/text';
+import { inTemplate } from './attributes';
 import type { Layer } from './layer';
 
 /** The type that a compound names, or that all the options of its `:is()` do. */
@@ -35,7 +39,19 @@ export function typeOf(compound: Compound, vocabulary: Vocabulary, around?: Enti
   return type;
 }
 
-function factOf({ type, id, classes, attributes, span }: DeclaredEntity): Fact {
+/** Whether an attribute only says again what the id does. */
+function restates(id: string, type: EntityType | undefined, name: string, value: string): boolean {
+  if (type?.ids === 'address')
+    return Object.entries(parseAddress(id) ?? {}).some((part) => part.join() === `${name},${value}`);
+  const source = type?.attributes.get(name)?.source;
+  if (typeof source !== 'object') return false;
+  return matches(inTemplate(source, literal(value)), type?.ids === 'path' ? posix.resolve('/', id) : id);
+}
+
+function factOf({ type, id, classes, attributes: all, span }: DeclaredEntity, { types }: Vocabulary): Fact {
+  const attributes = Object.fromEntries(
+    Object.entries(all).filter(([name, value]) => !restates(id, types.get(type), name, value)),
+  );
   const compound: Compound = {
     type,
     tests: [{ kind: 'id', raw: quote(id), span }],
@@ -63,7 +79,7 @@ export class FactIndex {
     problems: Problems,
   ) {
     for (const entity of layer.entities) addTo(this.declared, entity.type, entity);
-    for (const fact of [...layer.facts, ...layer.entities.map(factOf)]) {
+    for (const fact of [...layer.facts, ...layer.entities.map((entity) => factOf(entity, layer.vocabulary))]) {
       problems.attempt('invalid-world', fact.selector.span, () => this.add(fact));
     }
     for (const entity of layer.entities) problems.attempt('invalid-world', entity.span, () => this.adopt(entity));
@@ -110,6 +126,7 @@ export class FactIndex {
 
   private add(fact: Fact): void {
     const type = typeOf(fact.selector.compounds.at(-1) as Compound, this.layer.vocabulary);
+    for (const name of fact.classes) addTo(this.of(type), `.${name}`, fact);
     for (const name of Object.keys(fact.attributes)) {
       const attribute = type.attributes.get(name);
       if (attribute && (typeof attribute.source === 'object' || attribute.isInternal || type.ids === 'address')) {
@@ -118,7 +135,6 @@ export class FactIndex {
       }
       addTo(this.of(type), `[${name}`, fact);
     }
-    for (const name of fact.classes) addTo(this.of(type), `.${name}`, fact);
     this.all.push(fact);
   }
 

@@ -7,8 +7,11 @@ import type { PathReading } from './ids';
 
 // A grant is read more narrowly than a restriction with the same selector.
 
-function positiveTests(compound: Compound): Test[] {
-  return compound.tests.flatMap((test) => (test.kind === 'is' ? test.options.flatMap(positiveTests) : test));
+function positiveTests(compound: Compound, isNegated = false): Test[] {
+  return compound.tests.flatMap((test) => {
+    if (!('options' in test)) return isNegated ? [] : test;
+    return test.options.flatMap((option) => positiveTests(option, isNegated !== (test.kind === 'not')));
+  });
 }
 
 /** A grant that is not bare reaches a local address only by naming it. */

@@ -1,6 +1,8 @@
 import type { Problems } from '../language/diagnostic';
 import { type EntityType, type Property, subjectOf, type Vocabulary } from '../language/vocabulary';
 import type { Header, Meta, PropertyInfo, TypeInfo } from '../query/header';
+import type { Wording } from '../query/phrases';
+import type { FactIndex } from './facts';
 import type { Layer, Site } from './layer';
 import type { LoweredLayer } from './lower';
 import { possibilities } from './possibilities';
@@ -91,7 +93,31 @@ export function headerOf(layers: readonly LoweredLayer[], rows: Rows, vocabulary
   };
 }
 
-export function metaOf(layers: readonly LoweredLayer[], rows: Rows): Omit<Meta, 'discover'> {
+function wordingOf(type: EntityType, index: FactIndex): Wording {
+  const attributes = [...type.attributes.values()];
+  const naming = attributes.flatMap(({ name, source }) =>
+    typeof source === 'object' && !source.after.includes('**')
+      ? [[name, `${source.before.replaceAll('**', '')}{}${source.after}`]]
+      : [],
+  );
+  return {
+    given: [
+      ...type.classes.map((name) => `.${name}`),
+      ...attributes.filter(({ source }) => source === 'given').map(({ name }) => name),
+      ...[...type.pseudoClasses.values()].filter(({ fact }) => fact !== 'id').map(({ name }) => name),
+    ],
+    known: [...index.classNames(type).map((name) => `.${name}`), ...index.attributeNames(type)],
+    naming: Object.fromEntries(naming),
+  };
+}
+
+export function metaOf(
+  layers: readonly LoweredLayer[],
+  rows: Rows,
+): Omit<Meta, 'discover'> & { wording: Record<string, Wording> } {
+  const wording = layers
+    .toReversed()
+    .flatMap(({ layer, index }) => [...layer.vocabulary.types].map(([name, type]) => [name, wordingOf(type, index)]));
   const entities = layers.flatMap(({ layer }) => layer.entities);
   const mentions = layers.flatMap((each) => each.mentions).filter(({ of }) => !of.includes(':'));
   const unknowns = rows.contexts.flatMap((byType, index) =>
@@ -102,6 +128,7 @@ export function metaOf(layers: readonly LoweredLayer[], rows: Rows): Omit<Meta, 
       ...entities.map(({ type, id }) => [type, id] as const),
       ...mentions.map(({ of, name }) => [of, name] as const),
     ]),
+    wording: Object.fromEntries(wording),
     possibilities: Object.fromEntries(unknowns),
     declared: (layers[0]?.layer.entities ?? []).map(({ type, id, classes, attributes }) => ({
       type,

@@ -1,4 +1,4 @@
-import { normalize } from 'node:path/posix';
+import { basename, normalize } from 'node:path/posix';
 import { expandHome, isWithin } from '../../world/paths';
 import { Mistake, type Span } from '../language/diagnostic';
 import { isQuoted, quote, unquote } from '../language/strings';
@@ -9,6 +9,11 @@ import { parseAddress } from '../patterns/hosts';
 import { ANYTHING, literal, type Pattern } from '../patterns/pattern';
 import type { Site } from './layer';
 
+/** Whether its entities are runs of a program. */
+export function isCommand(type: EntityType): boolean {
+  return [...type.pseudoClasses.values()].some(({ argument }) => argument === 'words');
+}
+
 /** An id's value. In a bare name, as in CSS, a dot starts a class. */
 export function readId({ raw, span }: IdTest, type: EntityType): { id: string; classes: ClassTest[] } {
   const invalid = (message: string, help: string): Mistake => new Mistake('invalid-id', span, message, help);
@@ -17,8 +22,9 @@ export function readId({ raw, span }: IdTest, type: EntityType): { id: string; c
   const [first = '', ...names] = isQuoted(raw) || type.ids !== 'name' ? [raw] : raw.split(/(?<!\\)\./);
   const id = unquote(first).normalize('NFC');
   if (id === '') throw invalid('the id is empty', 'write a name after `#`');
-  if (type.ids === 'name' && !isQuoted(raw) && id.includes('/')) {
-    throw invalid(`\`${type.name}\` ids are names, not paths`, `write the name alone, or quote it: \`#${quote(id)}\``);
+  if (type.ids === 'name' && id.includes('/') && (isCommand(type) || !isQuoted(raw))) {
+    const help = isCommand(type) ? `write the name alone: \`#${quote(basename(id))}\`` : `quote it: \`#${quote(id)}\``;
+    throw invalid(`\`${type.name}\` ids are names, not paths`, help);
   }
   return { id, classes: names.map((name) => ({ kind: 'class', name, span })) };
 }
@@ -33,9 +39,9 @@ function wildcardHelp(raw: string, type: EntityType): string {
 
 /** A path in the workspace as its tests see it: no `./`, and never a way out. */
 export function workspacePath(text: string, span: Span, isId: boolean): string {
-  if (/^~(?:\/|$)/.test(text) || (!isId && text.startsWith('/'))) {
+  if (/^(?:~|\$HOME\/)/.test(text) || (!isId && text.startsWith('/'))) {
     const inside = text.startsWith('/') ? text.slice(1) : `./${text}`;
-    const folder = text.replace(/\/?[^/]*[*?{].*|\/$/, '') || '/';
+    const folder = text.replace(/^(?:~[^/]*|\$HOME)/, '~').replace(/\/?[^/]*[*?{].*|\/$/, '') || '/';
     const help = `for a path in the workspace write ${quote(inside)}; for one beyond it, \`outside#${folder}\``;
     throw new Mistake('invalid-path', span, `\`${text}\` is not relative to the workspace`, help);
   }
@@ -52,7 +58,7 @@ export function workspacePath(text: string, span: Span, isId: boolean): string {
 
 /** The id of a workspace path, with its leading slash; the root's is empty. */
 export function pathId(text: string, span: Span): string {
-  const path = workspacePath(`${text}/`, span, true).slice(0, -1);
+  const path = workspacePath(text, span, true).replace(/(?:^|\/)\.?$/, '');
   return path === '' ? '' : `/${path}`;
 }
 

@@ -6,10 +6,10 @@ import { allOf, type Formula, holds } from '../patterns/formula';
 import { intersectAll } from '../patterns/intersect';
 import { NONE } from '../query/entity';
 import { nearest, suggestion } from '../system/text';
-import { FactIndex } from './facts';
+import { FactIndex, typeOf } from './facts';
 import { Formulas, type Mention } from './formulas';
 import { confineAddresses, coveredFolders, grantReading } from './grants';
-import type { PathReading } from './ids';
+import { covering, type PathReading } from './ids';
 import type { Layer, Site } from './layer';
 import type { Parts } from './selectors';
 import { grants, restricts, type Statement, statementsOf } from './statements';
@@ -133,9 +133,11 @@ class Lowering {
       if (builtIn.includes(fact)) continue;
       this.problems.attempt('invalid-world', fact.selector.span, () => {
         const formula = this.formulas.ofFact(fact);
+        const isFolder = typeOf(fact.selector.compounds.at(-1) as Compound, this.layer.vocabulary).contains;
+        const stated = isFolder ? formula : namedPaths(formula);
         for (const [name, value] of Object.entries(fact.attributes)) {
           const other = builtIn.find(
-            (each) => (each.attributes[name] ?? value) !== value && overlap(formula, this.formulas.ofFact(each)),
+            (each) => (each.attributes[name] ?? value) !== value && overlap(stated, this.formulas.ofFact(each)),
           );
           if (!other) continue;
           const message = `this would change the built-in fact \`${name}: ${other.attributes[name]}\``;
@@ -149,6 +151,16 @@ class Lowering {
       });
     }
   }
+}
+
+/** An id covers all below it, but a fact about `file#/a.py` is not meant for a `/a.py/b.c`. */
+function namedPaths(formula: Formula): Formula {
+  return formula.map((clause) =>
+    clause.map((each) => {
+      const below = new Set(each.negated ? [] : each.patterns.flatMap((pattern) => covering(pattern).slice(1)));
+      return { ...each, patterns: each.patterns.filter((pattern) => !below.has(pattern)) };
+    }),
+  );
 }
 
 function overlap(formula: Formula, builtIn: Formula): boolean {

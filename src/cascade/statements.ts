@@ -50,12 +50,12 @@ function expandShorthand(
   } = shorthand;
   const { span, valueSpan } = declaration;
   const target = selector.compounds.at(-1) as Compound;
-  if (target.type !== on && target.text.replaceAll('"', '') !== on) {
+  if (target.type !== on && target.text.replace(/["'\s]/g, '').replace(/\[name=(.*)\]$/, '#$1') !== on) {
     throw new Mistake(
       'unknown-property',
       span,
       `\`${name}\` belongs on \`${on}\``,
-      `write \`${property}: ${text}\` here`,
+      `write \`${expandsTo?.replace('{}', '"…"') ?? target.text} { ${property}: ${text} }\``,
     );
   }
   const items = itemsOf(declaration);
@@ -87,10 +87,11 @@ function propertyOf({ property: name, span }: Declaration, { subject }: Parts, v
   const own = [...vocabulary.properties.values()]
     .filter((each) => each.types.includes(subject.name))
     .map((each) => each.name);
-  const help =
-    own.length > 0
-      ? suggestion(name, own)
-      : `\`${subject.name}\` is only context: put a target after it, as in \`${subject.name}#x file\``;
+  const isContext = own.length === 0 && subject.axis !== undefined;
+  const isUsers = property && subject.isCustom;
+  let help = suggestion(name, own);
+  if (isContext) help = `\`${subject.name}\` is only context: put a target after it, as in \`${subject.name}#x file\``;
+  else if (isUsers) help = `add \`properties: ${name};\` to \`@entity ${subject.name}\``;
   throw new Mistake(
     'unknown-property',
     at,

@@ -66,14 +66,16 @@ export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => str
 
 const comment = (text: string): string => `// ${printable(text)}`;
 
+/** Outside the workspace, the default that asks before reading would cap a grant to edit, so its rule grants both. */
+const statesVisible = ({ section, property, level }: Line): boolean =>
+  section === 'Outside the workspace' && property === 'editable' && level === 'true';
+
 function rulesOf(lines: readonly Line[]): string[] {
   const keyOf = ({ property, group, remark, isLimit }: Line): string =>
     JSON.stringify([property, group, remark, isLimit]);
   const rules = groupBy(lines, keyOf).map((group) => {
-    const { section, property, level, remark, isLimit } = group[0] as Line;
-    // Outside the workspace, the default that asks before reading would cap the grant.
-    const implied =
-      section === 'Outside the workspace' && property === 'editable' && level === 'true' ? 'visible: true; ' : '';
+    const { property, level, remark, isLimit } = group[0] as Line;
+    const implied = statesVisible(group[0] as Line) ? 'visible: true; ' : '';
     const rule = `${selectorList([...new Set(group.map(({ selector }) => selector))])} { ${implied}${property}: ${level}; }`;
     return `${remark ? `${comment(remark)}\n` : ''}${isLimit ? `@limit {\n${rule}\n}` : rule}`;
   });
@@ -105,8 +107,12 @@ export class Draft {
 
   /** The policy, without the list of differences. */
   rules(justification: string): string {
+    const editable = new Set(this.lines.filter(statesVisible).map(({ selector }) => selector));
+    const lines = this.lines.filter(
+      ({ selector, property, level }) => !(property === 'visible' && level === 'true' && editable.has(selector)),
+    );
     const sections = SECTIONS.map((section) => {
-      const own = this.lines.filter((line) => line.section === section);
+      const own = lines.filter((line) => line.section === section);
       const rules = LEVELS.flatMap((level) => rulesOf(own.filter((line) => line.level === level)));
       const gap = rules.some((rule) => rule.includes('\n')) ? '\n\n' : '\n';
       return own.length > 0 ? `${comment(section)}\n${rules.join(gap)}` : '';

@@ -4,8 +4,8 @@ export const MAX_NESTING = 32;
 const MAX_TOKEN_LENGTH = 4096;
 
 const STRING = String.raw`"(?:[^"\\\r\n]|\\.)*"|'(?:[^'\\\r\n]|\\.)*'`;
-const BARE_ID = String.raw`(?:[^\s{},;[\]()>:"'\\\x00-\x1f‘’“”]|\\.|:\d)+`;
-const COMMENT = String.raw`/\*[^]*?(?:\*/|$)|(?<![^\s;{},])//[^\r\n]*`;
+const BARE_ID = String.raw`\[[\da-fA-F.]*:[\da-fA-F:.]+\](?::\d+)?|(?:[^\s{},;[\]()>:"'\\\x00-\x1f‘’“”]|\\.|:\d)+`;
+const COMMENT = String.raw`/\*[^]*?(?:\*/|$)|(?<!:)//[^\r\n]*`;
 const STRAY = String.raw`["'‘’“”\\\x00-\x08\x0b\x0e-\x1f\x7f-\xa0\u2000-\u200f\u2028-\u202f\u2060-\u2069\u3000\ufeff]`;
 const PIECE = new RegExp(`${COMMENT}|${STRING}|#(?:${STRING}|${BARE_ID})|#[^\\r\\n]*|[{}()[\\]]|${STRAY}`, 'g');
 
@@ -72,6 +72,8 @@ export function mask(source: Source, problems: Problems, start = 0, end = source
       if (!WHOLE_ID.test(piece)) {
         return refuse('expected an id after `#`', 'quote an id that holds spaces, colons or brackets: `#"my file"`');
       }
+      if (original.startsWith('://', offset + piece.length))
+        return refuse('an id cannot be a URL', 'write `#host` or `#host:port`, without a scheme or path', 'invalid-id');
       return `#${'x'.repeat(piece.length - 1)}`;
     }
     if (piece.length > 1) return piece;

@@ -159,7 +159,7 @@ class SheetReader {
     if (isTier ? scope.tier !== 'rule' : node.parent?.type !== 'root')
       throw misplaced('cannot be nested here', 'move it to the top level');
     if (isStatement && node.nodes) throw misplaced('takes no block', 'is a `;` missing after it?');
-    if (!isStatement && !node.nodes) throw misplaced('needs a block', `write \`@${name} { … }\``);
+    if (!isStatement && !node.nodes && name !== 'entity') throw misplaced('needs a block', `write \`@${name} { … }\``);
     if ((isTier || name === 'facts') && node.params)
       throw misplaced('takes nothing before its block', 'put selectors inside the block');
 
@@ -215,7 +215,7 @@ class SheetReader {
 
   private definition(node: AtRule): Definition {
     const span = this.parametersOf(node);
-    if (!/^[a-z][a-z0-9-]*$/.test(node.params)) {
+    if (!/^[a-z][a-z0-9-]*$/.test(node.name === 'property' ? node.params.replace(/^--/, '') : node.params)) {
       throw new Mistake(
         'invalid-vocabulary',
         this.spanOf(node),

@@ -1,19 +1,16 @@
 import { suggestion } from '../system/text';
-import { Mistake, type Problems, type Span } from './diagnostic';
-import type { Declaration, Definition } from './syntax';
+import { type Described, Descriptors, invalid } from './descriptors';
+import { Mistake, type Problems } from './diagnostic';
+import { type Property, readProperty } from './properties';
+import type { Definition } from './syntax';
 import { itemsOf, onlyItemOf } from './terms';
-import { type Direction, NAMED_SYNTAXES, parseValue, type Value, type ValueSyntax } from './values';
+
+export type { Property };
 
 const ID_SYNTAXES = ['name', 'path', 'absolute-path', 'address', 'none'] as const;
 const ARGUMENTS = ['glob', 'words', 'name'] as const;
-const DIRECTIONS = ['min', 'max', 'intersection', 'union', 'none'] as const;
 
 export type IdSyntax = (typeof ID_SYNTAXES)[number];
-
-interface Described {
-  readonly name: string;
-  readonly description: string;
-}
 
 export interface Attribute extends Described {
   /** Where its value comes from: the caller, `@facts` alone, or the `{}` in a template of the id. */
@@ -42,22 +39,14 @@ export interface EntityType extends Described {
   readonly spelling: 'free' | 'closed' | 'checked';
   /** Rules that have it as context are limits. */
   readonly makesLimits: boolean;
+  /** A policy declares it, not umwelt. */
+  readonly isCustom: boolean;
   /** Classes that the caller gives. Facts add others. */
   readonly classes: readonly string[];
+  /** Properties that it takes although their definitions do not name it, such as the built-in `allow`. */
+  readonly borrows: readonly string[];
   readonly attributes: ReadonlyMap<string, Attribute>;
   readonly pseudoClasses: ReadonlyMap<string, PseudoClass>;
-}
-
-export interface Property extends Described {
-  readonly types: readonly string[];
-  readonly syntax: ValueSyntax;
-  readonly direction: Direction;
-  /** Absent means no bound. */
-  readonly initial?: Value;
-  readonly cappedBy?: string;
-  /** A grant of this property adds a default that grants that one. */
-  readonly grantsDefault?: string;
-  readonly span: Span;
 }
 
 /** `name: "a"` on the selector `on` means `expandsTo`, with `{}` standing for each string, and sets one property. */
@@ -75,60 +64,6 @@ export interface Vocabulary {
   readonly shorthands: ReadonlyMap<string, Shorthand>;
 }
 
-const invalid = (span: Span, message: string, help: string): Mistake =>
-  new Mistake('invalid-vocabulary', span, message, help);
-
-class Descriptors {
-  readonly described: Described;
-
-  constructor(
-    private readonly definition: Definition,
-    known: readonly string[],
-    parts: readonly string[] = [],
-  ) {
-    for (const { property, span } of definition.descriptors) {
-      if (property === 'description' || known.includes(property)) continue;
-      throw invalid(
-        span,
-        `\`@${definition.keyword}\` has no \`${property}\``,
-        suggestion(property, ['description', ...known]),
-      );
-    }
-    for (const { keyword, span } of definition.parts) {
-      if (!parts.includes(keyword))
-        throw invalid(span, `\`@${keyword}\` cannot be nested here`, suggestion(keyword, parts));
-    }
-    this.described = { name: definition.name, description: this.text('description') ?? '' };
-  }
-
-  find(name: string): Declaration | undefined {
-    return this.definition.descriptors.findLast(({ property }) => property === name);
-  }
-
-  text(name: string): string | undefined {
-    const found = this.find(name);
-    return found && onlyItemOf(found).text;
-  }
-
-  list(name: string): string[] {
-    const found = this.find(name);
-    return found ? itemsOf(found).map((item) => item.text) : [];
-  }
-
-  require(name: string): Declaration {
-    const found = this.find(name);
-    if (!found)
-      throw invalid(this.definition.span, `\`${this.definition.name}\` needs \`${name}\``, `add \`${name}: …;\``);
-    return found;
-  }
-
-  /** The first choice is the default. */
-  choice<T extends string>(name: string, choices: readonly T[]): T {
-    const found = this.find(name);
-    return (found ? parseValue(found, { kind: 'keyword', keywords: choices }).text : choices[0]) as T;
-  }
-}
-
 function readAttribute(definition: Definition): Attribute {
   const descriptors = new Descriptors(definition, ['source', 'internal']);
   const [before = '', after] = descriptors.text('source')?.split('{}') ?? [];
@@ -144,7 +79,7 @@ function readPseudoClass(definition: Definition): PseudoClass {
 }
 
 function readType(definition: Definition): EntityType {
-  const known = ['ids', 'axis', 'contains', 'overlaps', 'spelling', 'tier', 'classes', 'attributes'];
+  const known = ['ids', 'axis', 'contains', 'overlaps', 'spelling', 'tier', 'classes', 'attributes', 'properties'];
   const descriptors = new Descriptors(definition, known, ['attribute', 'pseudo-class']);
   const parts = (keyword: string): Definition[] => definition.parts.filter((part) => part.keyword === keyword);
   const byName = <T extends Described>(items: T[]): Map<string, T> => new Map(items.map((item) => [item.name, item]));
@@ -159,45 +94,11 @@ function readType(definition: Definition): EntityType {
     overlaps: descriptors.text('overlaps'),
     spelling: descriptors.choice('spelling', ['free', 'closed', 'checked'] as const),
     makesLimits: descriptors.choice('tier', ['rule', 'limit']) === 'limit',
+    isCustom: !definition.span.source.name.startsWith('umwelt:'),
     classes: descriptors.list('classes'),
+    borrows: descriptors.list('properties'),
     attributes: byName([...plain, ...parts('attribute').map(readAttribute)]),
     pseudoClasses: byName(parts('pseudo-class').map(readPseudoClass)),
-  };
-}
-
-function readSyntax(declaration: Declaration): ValueSyntax {
-  const { text, span } = onlyItemOf(declaration);
-  if (/^[\w-]+(?:\s*\|\s*[\w-]+)+$/.test(text)) return { kind: 'keyword', keywords: text.split(/\s*\|\s*/) };
-  if (Object.hasOwn(NAMED_SYNTAXES, text)) return NAMED_SYNTAXES[text] as ValueSyntax;
-  throw invalid(span, `unknown syntax \`${text}\``, suggestion(text, [...Object.keys(NAMED_SYNTAXES), 'a | b']));
-}
-
-function readProperty(definition: Definition): Property {
-  const known = ['applies-to', 'syntax', 'initial-value', 'restrictive-direction', 'capped-by', 'grants-default'];
-  const descriptors = new Descriptors(definition, known);
-  descriptors.require('applies-to');
-  descriptors.require('restrictive-direction');
-  const syntax = readSyntax(descriptors.require('syntax'));
-  const fitting = {
-    keyword: ['min', 'max'],
-    quantity: ['min', 'max'],
-    set: ['intersection', 'union'],
-    text: [] as string[],
-  }[syntax.kind];
-  const direction = descriptors.choice(
-    'restrictive-direction',
-    DIRECTIONS.filter((each) => each === 'none' || fitting.includes(each)),
-  );
-  const written = syntax.kind === 'keyword' ? descriptors.require('initial-value') : descriptors.find('initial-value');
-  return {
-    ...descriptors.described,
-    types: descriptors.list('applies-to'),
-    syntax,
-    direction,
-    initial: written && parseValue(written, syntax),
-    cappedBy: descriptors.text('capped-by'),
-    grantsDefault: descriptors.text('grants-default'),
-    span: definition.span,
   };
 }
 
@@ -222,6 +123,8 @@ function checkReferences({ keyword, name, span }: Definition, { types, propertie
     if (other !== undefined && !types.has(other))
       throw invalid(span, `unknown type \`${other}\``, suggestion(other, types.keys()));
   }
+  const unknown = type?.borrows.find((other) => !properties.has(other));
+  if (unknown) throw invalid(span, `unknown property \`${unknown}\``, suggestion(unknown, properties.keys()));
   for (const other of [property?.cappedBy, property?.grantsDefault]) {
     if (other === undefined || !property) continue;
     const partner = properties.get(other);
@@ -236,6 +139,22 @@ function checkReferences({ keyword, name, span }: Definition, { types, propertie
       );
     }
   }
+}
+
+/** A borrowed property brings those that it depends on. One that names no type applies to all that are not mere context. */
+function assignProperties(types: Vocabulary['types'], properties: Map<string, Property>): void {
+  const lend = (name: string | undefined, type: string): void => {
+    const property = properties.get(name ?? '');
+    if (!property || property.types.includes(type)) return;
+    properties.set(property.name, { ...property, types: [...property.types, type] });
+    for (const other of [property.cappedBy, property.grantsDefault]) lend(other, type);
+  };
+  const universal = [...properties.values()].filter((property) => property.types.length === 0);
+  for (const type of types.values()) for (const name of type.borrows) lend(name, type.name);
+  const named = new Set([...properties.values()].flatMap((property) => property.types));
+  const targets = [...types.values()].filter(({ name, axis, contains }) => !contains && (!axis || named.has(name)));
+  for (const property of universal)
+    properties.set(property.name, { ...property, types: targets.map(({ name }) => name) });
 }
 
 /** A vocabulary with these definitions added. Nothing can be defined twice. */
@@ -265,6 +184,7 @@ export function extendVocabulary(
   }
   for (const each of definitions)
     problems.attempt('invalid-vocabulary', each.span, () => checkReferences(each, vocabulary));
+  assignProperties(types, properties);
   return vocabulary;
 }
 

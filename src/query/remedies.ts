@@ -3,8 +3,13 @@ import { type Candidate, whereOf } from './claims';
 import type { Entity } from './entity';
 
 /** The entity as a selector would name it. */
-function idTest({ id }: Entity, answer: Answer): string {
-  const isBare = answer.policy.typeInfo(answer.type).ids === 'name' ? /^[\w-]+$/ : /^[\w./~@+-]+(?::\d+)?$/;
+function idTest({ id, facts }: Entity, answer: Answer): string {
+  const { ids, wordFacts } = answer.policy.typeInfo(answer.type);
+  const command = wordFacts.find((name) => facts?.[name]?.length);
+  const words = [facts?.[command ?? ''] ?? []].flat();
+  if (words.length > 1 && words.every((word) => /^[\w./~@+=:-]+$/.test(word)))
+    return `:${command}("${words.join(' ')}")`;
+  const isBare = ids === 'name' ? /^[\w-]+$/ : /^[\w./~@+-]+(?::\d+)?$/;
   return id === '' ? '' : `#${isBare.test(id) ? id : `"${id.replace(/["\\]/g, '\\$&')}"`}`;
 }
 

@@ -37,7 +37,7 @@ function aboutPath(policy: Policy, context: Context, asked: string, isFolder: bo
 
 function aboutEntity(policy: Policy, context: Context, entity: Entity): Subject {
   const { type, id } = entity;
-  const { ids, subject } = policy.typeInfo(type);
+  const { ids, subject, wordFacts } = policy.typeInfo(type);
   if (subject === 'file') {
     if (id.startsWith('~')) throw new Failure(`\`${id}\` is not in the workspace`, `ask about \`outside#${id}\``);
     return aboutPath(policy, context, `${policy.workspace}/${id}`, type !== subject);
@@ -47,11 +47,15 @@ function aboutEntity(policy: Policy, context: Context, entity: Entity): Subject 
     throw new Failure(`\`${id}\` is not an absolute path`, 'start it with `/` or `~/`');
   if (type === 'outside') return aboutPath(policy, context, path, false);
   if (subject !== type) throw new Failure(`a \`${type}\` only stands for what it holds`, `ask about a \`${subject}\``);
+  if (ids === 'address' && id === '')
+    throw new Failure('the question names no host', `name one, such as \`${type}#example.com\``);
   const address = ids === 'address' ? parseAddress(id) : undefined;
   const known = address
     ? { ...entity, id: formatAddress(address) }
     : { ...entity, id: ids === 'path' ? id.replace(/^\/?/, '/') : path };
-  return { entity: known, answer: policy.ask(known, context), context };
+  const isRun = wordFacts.length > 0 && !entity.facts?.class && !entity.facts?.flags;
+  const note = isRun ? 'for a run with no class or flag; `why --command` finds those of a real one' : undefined;
+  return { entity: known, answer: policy.ask(known, context), context, note };
 }
 
 /** `file#/a`, a plain path from `cwd`, or either after some context: `mode#review tool#Edit file#/a`. */
@@ -68,6 +72,8 @@ export function subjectOf(policy: Policy, text: string, given: Context, cwd: str
   const rest = terms
     .slice(0, count)
     .reduce((remaining, term) => remaining.trimStart().slice(term.length).trimStart(), text);
+  const [, , bound] = /^use\[of=(["'])(.*)\1\]$/s.exec(rest) ?? [];
+  if (bound) return subjectOf(policy, bound, context, cwd);
   if (rest.trim() === '')
     throw new Failure('the question is empty', 'name a path or an entity, such as `file#/src/a.py`');
   if (namesEntity(rest, policy)) return aboutEntity(policy, context, parseEntity(rest, policy));

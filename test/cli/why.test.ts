@@ -124,3 +124,13 @@ test.each([
 ])('%j is bad input', (args, message) => {
   expect(umwelt(['why', ...args])).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(message) });
 });
+
+test('a binding is asked about as it is written', () => {
+  expect(json('use[of="network#api.example.com"]').properties.allow.value).toBe('true');
+});
+
+test('the advice for one command does not open the whole program', () => {
+  const { note, properties } = json('exec:command("git push")');
+  expect(note).toContain('why --command');
+  expect(properties.allow.proof.toChange).toEqual([expect.stringContaining('`exec:command("git push") {')]);
+});

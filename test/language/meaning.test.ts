@@ -14,6 +14,10 @@ test.each([
   ['file#"/app/[id]/(a).tsx"', ['file#/app/[id]/(a).tsx'], ['file#/app/i/a.tsx']],
   ['file#/café', ['file#/caf\u00e9', 'file#/cafe\u0301'], ['file#/cafe']],
   ['file#"/it\'s 100%_;--"', ["file#/it's 100%_;--"], ["file#/it's 100ab;--"]],
+  ['dir#., file#a/.', ['file#/a', 'file#/b'], []],
+  ['file#/~lock', ['file#/~lock'], ['file#/lock']],
+  ['file[name=a]// why\n', ['file#/a'], ['file#/b']],
+  ['network#[::1]:80', ['network#localhost:80'], ['network#localhost:81']],
   ['dir#/', ['file#/a', 'file#/a/b'], []],
   ['file[path^="./src/"]', ['file#/src/a'], ['file#/a/src/a']],
   ['file[name$=".PEM" i]', ['file#/a/b.pem'], ['file#/a.pem/b']],
@@ -206,4 +210,9 @@ test('an `outside` rule that asks grants nothing inside the workspace', () => {
     'policy.umw': 'outside#~/asking/a { editable: ask } file { visible: true }',
   });
   expect(policyOf('', {}, { workspace }).ask({ type: 'file', id: '/a' }).value('editable')).toBe('false');
+});
+
+test('a shorthand takes its tool by name too', () => {
+  const policy = policyOf('tool[name="Bash"] { allow-pattern: "git *" }');
+  expect(['exec#git', 'exec#rm'].map((each) => answerOf(policy, each).value('allow'))).toEqual(['true', 'false']);
 });

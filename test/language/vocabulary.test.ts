@@ -62,3 +62,20 @@ test('the parser and the cascade name no built-in type', () => {
   );
   expect(sources.filter((file) => types.test(readFileSync(file, 'utf8')))).toEqual([]);
 });
+
+test.each([
+  ['syntax: "true | false"; initial-value: false; restrictive-direction: min', 'false', 'false'],
+  ['syntax: "true | false"; inherits: false; initial-value: true; restrictive-direction: false', 'false', 'true'],
+  ['syntax: "<boolean>"; restrictive-direction: maximum', 'true', 'true'],
+  ['syntax: "<permission>"', 'false', 'false'],
+])('@property { %s } meets at %s and starts at %s', (descriptors, met, initial) => {
+  const policy = policyOf(`@entity table; @property --open { ${descriptors} }
+    table:not(#b), file#/a { --open: false } table#a, file#/a { --open: true }`);
+  const values = ['table#a', 'file#/a', 'table#b'].map((each) => answerOf(policy, each).value('--open'));
+  expect(values).toEqual([met, met, initial]);
+});
+
+test('a type of your own can take a built-in property, with its cap', () => {
+  const policy = policyOf('@entity table { properties: editable } table { editable: true } table#a { visible: false }');
+  expect(['table#a', 'table#b'].map((each) => answerOf(policy, each).value('editable'))).toEqual(['false', 'true']);
+});
