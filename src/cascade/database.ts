@@ -43,7 +43,7 @@ export function buildDatabase(
   const properties = [...vocabulary.properties.values()];
   const rows = new Rows(layers, properties);
   const { anchors, atoms, patterns } = indexCompounds(rows.compounds);
-  const meta = { header: headerOf(layers, rows, vocabulary, site), ...metaOf(layers, rows), ...extras.meta };
+  const meta = { header: headerOf(layers, rows, vocabulary, site), ...metaOf(layers, rows, site), ...extras.meta };
   const connection = connect(':memory:');
   connection.transaction(() => {
     fill(

@@ -36,8 +36,7 @@ export function exportDatabase(policy: Policy, situations: readonly Situation[],
       insert.run({ type, profile: BigInt(profile), ids: JSON.stringify(ids) });
     const describe = connection.prepare('update entities set classes = ?, attributes = ? where entity = ?');
     for (const { type, id, classes, attributes } of policy.meta('declared')) {
-      const slash = policy.typeInfo(type).ids === 'path' && !id.startsWith('/') ? '/' : '';
-      describe.run(JSON.stringify(classes), JSON.stringify(attributes), `${type}#${slash}${id}`);
+      describe.run(JSON.stringify(classes), JSON.stringify(attributes), `${type}#${id}`);
     }
     connection.exec(
       [createIndex('entities', ['profile']), ...createViews(), 'analyze profiles', 'analyze entities'].join(';'),

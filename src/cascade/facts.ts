@@ -146,10 +146,12 @@ export class FactIndex {
     const candidates = holders.flatMap((type) => this.declared.get(type.name) ?? []);
     const parent = candidates.find(({ type, id }) => entity.parent === id || entity.parent === `${type}#${id}`);
     if (!parent) {
-      const help = suggestion(
-        entity.parent,
-        candidates.map(({ type, id }) => `${type}#${id}`),
-      );
+      const nameOf = ({ type, id }: DeclaredEntity): string => `${type}#${id}`;
+      const other = this.layer.entities.find((each) => [each.id, nameOf(each)].includes(entity.parent as string));
+      const help =
+        other && types.get(other.type)?.isCustom
+          ? `add \`contains: ${entity.type};\` to \`@entity ${other.type}\``
+          : suggestion(entity.parent, candidates.map(nameOf));
       throw new Mistake(
         'invalid-world',
         entity.span,

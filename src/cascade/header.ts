@@ -3,6 +3,7 @@ import { type EntityType, type Property, subjectOf, type Vocabulary } from '../l
 import type { Header, Meta, PropertyInfo, TypeInfo } from '../query/header';
 import type { Wording } from '../query/phrases';
 import type { FactIndex } from './facts';
+import { canonicalId } from './ids';
 import type { Layer, Site } from './layer';
 import type { LoweredLayer } from './lower';
 import { possibilities } from './possibilities';
@@ -114,10 +115,12 @@ function wordingOf(type: EntityType, index: FactIndex): Wording {
 export function metaOf(
   layers: readonly LoweredLayer[],
   rows: Rows,
+  site: Site,
 ): Omit<Meta, 'discover'> & { wording: Record<string, Wording> } {
   const wording = layers
     .toReversed()
     .flatMap(({ layer, index }) => [...layer.vocabulary.types].map(([name, type]) => [name, wordingOf(type, index)]));
+  const own = layers[0]?.layer;
   const entities = layers.flatMap(({ layer }) => layer.entities);
   const mentions = layers.flatMap((each) => each.mentions).filter(({ of }) => !of.includes(':'));
   const unknowns = rows.contexts.flatMap((byType, index) =>
@@ -130,11 +133,11 @@ export function metaOf(
     ]),
     wording: Object.fromEntries(wording),
     possibilities: Object.fromEntries(unknowns),
-    declared: (layers[0]?.layer.entities ?? []).map(({ type, id, classes, attributes }) => ({
-      type,
-      id,
-      classes,
-      attributes,
+    declared: (own?.entities ?? []).map((entity) => ({
+      type: entity.type,
+      id: canonicalId(entity, own?.vocabulary.types.get(entity.type), site.home),
+      classes: entity.classes,
+      attributes: entity.attributes,
     })),
   };
 }

@@ -1,11 +1,12 @@
 import { basename, normalize } from 'node:path/posix';
 import { expandHome, isWithin } from '../../world/paths';
+import type { DeclaredEntity } from '../../world/world';
 import { Mistake, type Span } from '../language/diagnostic';
 import { isQuoted, quote, unquote } from '../language/strings';
 import type { ClassTest, IdTest } from '../language/syntax';
 import type { EntityType } from '../language/vocabulary';
 import { allOf, atom, type Formula } from '../patterns/formula';
-import { parseAddress } from '../patterns/hosts';
+import { formatAddress, parseAddress } from '../patterns/hosts';
 import { ANYTHING, literal, type Pattern } from '../patterns/pattern';
 import type { Site } from './layer';
 
@@ -105,4 +106,12 @@ export function addressFormula(text: string, span: Span): Formula {
     );
   const port = address.port === undefined ? [] : [atom('port', [String(address.port)])];
   return allOf([atom('host', [literal(address.host)]), ...port]);
+}
+
+/** A declared id as questions and exported rows spell it. */
+export function canonicalId({ id, span }: DeclaredEntity, type: EntityType | undefined, home: string): string {
+  if (type?.ids === 'path') return pathId(id, span) || '/';
+  if (type?.ids === 'absolute-path') return absolutePath(id, span, home);
+  const address = type?.ids === 'address' ? parseAddress(id) : undefined;
+  return address ? formatAddress(address) : id;
 }

@@ -53,7 +53,9 @@ export function partsOf({ compounds }: Selector, vocabulary: Vocabulary): Parts 
     const type = types[index] as EntityType;
     if (!type.axis) {
       const axes = [...vocabulary.types.values()].filter((each) => each.axis).map((each) => `\`${each.name}\``);
-      const help = `separate selectors with commas, and quote an id that holds spaces; only ${axes.join(', ')} can be context`;
+      const help = type.isCustom
+        ? `in \`@entity ${type.name}\`, add \`contains: ${subject.name};\` if it holds them, or \`axis: ${type.name};\` if one is active`
+        : `separate selectors with commas, and quote an id that holds spaces; only ${axes.join(', ')} can be context`;
       throw new Mistake(
         'invalid-context',
         compound.span,

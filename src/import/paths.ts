@@ -32,7 +32,7 @@ const escaped = (name: string): string => name.replace(/[\\*?[\]]/g, '\\$&');
 
 /** Escapes that `.gitignore` and our globs do not share are settled here: braces are plain there, and `!` starts nothing. */
 function globOf(names: readonly string[]): string {
-  return names.join('/').replace(/\\(.)|[{}"\\]|^[!~]|[\x00-\x1f]/gsu, (whole, char = whole) => {
+  return names.join('/').replace(/\\(.)|[{}"\\]|^[!~$]|[\x00-\x1f]/gsu, (whole, char = whole) => {
     if (char < ' ') return `\\${char.charCodeAt(0).toString(16)} `;
     return /[\p{L}\p{N}]/u.test(char) ? char : `\\${char}`;
   });

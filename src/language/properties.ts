@@ -55,6 +55,7 @@ function readDirection(descriptors: Descriptors, syntax: ValueSyntax): Direction
 /** Unless one is written, a keyword starts at its most restrictive, and anything else has no bound. */
 function readInitial(descriptors: Descriptors, syntax: ValueSyntax, direction: Direction): Value | undefined {
   const written = descriptors.find('initial-value');
+  if (written && syntax.kind === 'quantity' && onlyItemOf(written).text === 'none') return undefined;
   if (written) return parseValue(written, syntax);
   if (syntax.kind !== 'keyword') return undefined;
   if (direction === 'none') return parseValue(descriptors.require('initial-value'), syntax);

@@ -121,6 +121,8 @@ export function splitTerms(text: string): string[] {
 export function parseContext(text: string, policy: Policy): Context {
   const context: Record<string, Active[]> = {};
   for (const { type, id, facts } of splitTerms(text).map((term) => parseEntity(term, policy))) {
+    if (id === '' && policy.typeInfo(type).isClosed)
+      throw new Failure(`the context names no ${type}`, `write \`${type}#NAME\``);
     context[type] = [...(context[type] ?? []), { id, facts }];
   }
   policy.checkContext(context);

@@ -72,6 +72,15 @@ describeWith(['sqlite3'], 'an exported database, in stock sqlite3', () => {
     ]);
   });
 
+  test('lists a declared entity once, under its canonical id', () => {
+    const world = `entities:
+  - { type: file, id: ./src/auth.py, classes: [own] }
+  - { type: network, id: "A.example.:443", classes: [own] }`;
+    expect(
+      exported({ 'world.yml': world }).query("select entity from entities where classes like '%own%' order by 1"),
+    ).toEqual(['file#/src/auth.py', 'network#a.example:443']);
+  });
+
   test('is the same bytes each time', () => {
     const { compile, top } = exported();
     compile('again.db');

@@ -236,3 +236,13 @@ describe('umwelt import', () => {
     expect(stderr).toContain(message);
   });
 });
+
+test('a workspace name that looks like the home folder stays a name', () => {
+  const { read } = imported({ permissions: { deny: ['Read(/$HOME/a*)', 'Read(/~b/a*)'] } });
+  expect(['./$HOME/a1', './~b/a1', './c'].map(read)).toEqual(['deny', 'deny', 'allow']);
+});
+
+test('a folder that may be read and edited is granted once', () => {
+  const { text } = imported({ permissions: { allow: ['Read(//opt/sdk/**)', 'Edit(//opt/sdk/**)'] } });
+  expect(text.match(/outside#\/opt\/sdk.*/g)).toEqual(['outside#/opt/sdk { visible: true; editable: true; }']);
+});

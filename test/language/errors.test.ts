@@ -34,6 +34,7 @@ test.each([
   ['network:not(:not(«[host$="a.example"]»)) { allow: true }', 'open-host-suffix', '.a.example'],
   ['tool { «allow-pattern: "git *"» }', 'unknown-property', 'exec:command('],
   ['@entity table; table { «allow»: true }', 'unknown-property', 'properties: allow'],
+  ['@entity ward; @entity bed; «ward» bed { }', 'invalid-context', 'contains: bed'],
   ['file«:hover» { visible: true }', 'unknown-pseudo-class', '`glob`'],
   ['file«:is»() { visible: true }', 'invalid-selector', 'at least one'],
   ['file:not(dir «file») { visible: true }', 'invalid-selector', 'outside it'],

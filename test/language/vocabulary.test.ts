@@ -79,3 +79,8 @@ test('a type of your own can take a built-in property, with its cap', () => {
   const policy = policyOf('@entity table { properties: editable } table { editable: true } table#a { visible: false }');
   expect(['table#a', 'table#b'].map((each) => answerOf(policy, each).value('editable'))).toEqual(['false', 'true']);
 });
+
+test('a quantity can start at `none`', () => {
+  const policy = policyOf('@property cap { syntax: "<time>"; initial-value: none; restrictive-direction: min }');
+  expect(answerOf(policy, 'tool#Bash').value('cap')).toBeNull();
+});
