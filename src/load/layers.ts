@@ -68,6 +68,8 @@ export class LayerReader {
         ...Object.keys(own.snapshot.files),
         ...others.flatMap((layer) => Object.keys(layer.snapshot.files)),
       ].filter((path) => !path.startsWith(`${VOCAB_FOLDER}/`)),
+      location.workspace,
+      this.inputs,
     );
     return [
       own,

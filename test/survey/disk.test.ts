@@ -156,6 +156,17 @@ describe('git', () => {
     expect(values(open(root), 'visible', join(home, 'a'))).toEqual(['false']);
   });
 
+  test("a submodule's hooks and configuration are protected from the moment that it is there", () => {
+    const { root, commit, write } = workspaceWith({ 'policy.umw': OPEN });
+    commit('policy.umw');
+    open(root);
+    write({ '.git/modules/libs/a/HEAD': '', '.git/modules/libs/a/modules/b/HEAD': '' });
+    const paths = ['hooks/pre-commit', 'config', 'modules/b/hooks/pre-commit', 'refs/heads/config'].map(
+      (each) => `.git/modules/libs/a/${each}`,
+    );
+    expect(values(open(root), 'editable', ...paths)).toEqual(['false', 'false', 'false', 'true']);
+  });
+
   test('restrictions hold relative to a nested worktree too', () => {
     const { root, commit, git } = workspaceWith({ 'policy.umw': HIDING });
     commit('policy.umw');
@@ -258,18 +269,13 @@ test('self-protection covers every file that a policy in force was read from, or
     'conf/team.yml': '',
     'up/parent.umw': `${OPEN} outside { editable: true }`,
     '.git/commondir': '.',
-    '.git/modules/a/config': '',
-    '.git/modules/a/hooks/pre-commit': '',
   };
   const config = writeTree(scratchFolder(), { 'umwelt/limits.umw': '@import "../shared.umw";', 'shared.umw': '' });
   process.env.XDG_CONFIG_HOME = config;
   const disk = Disk.open(policyOf('', tree, { policy: 'conf/own.umw', within: ['up/parent.umw'] }));
   delete process.env.XDG_CONFIG_HOME;
-  const paths = [...Object.keys(tree), 'up/world.yml', `${config}/shared.umw`, 'conf/other', '.git/modules/a/HEAD'];
-  expect(paths.filter((path) => disk.judge(path).answer.allows('editable'))).toEqual([
-    'conf/other',
-    '.git/modules/a/HEAD',
-  ]);
+  const paths = [...Object.keys(tree), 'up/world.yml', `${config}/shared.umw`, 'conf/other'];
+  expect(paths.filter((path) => disk.judge(path).answer.allows('editable'))).toEqual(['conf/other']);
   // A sandbox may create a file that is merely hidden.
   expect(isCreatable(disk.judge(`${workspaceState(disk.names.workspace)}/approved.json`).answer)).toBe(false);
 });
