@@ -67,6 +67,11 @@ function checkFacts(type: string, id: string, facts: Facts, policy: Policy): voi
     for (const value of values) {
       const word = name === 'class' ? `.${value}` : name;
       if (given.includes(word) || (ids === 'address' && name === 'local')) continue;
+      if (name === 'is' || name === 'not')
+        throw new Failure(
+          `\`:${name}()\` does not name one entity`,
+          `write \`${type}#…\`; \`#none\` means that none is active`,
+        );
       if (!known.includes(word))
         throw new Failure(`\`${type}\` has no \`${word}\``, suggestion(word, new Set([...given, ...known])));
       const spelled = naming[name]?.replace('{}', () => value);

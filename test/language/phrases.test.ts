@@ -32,6 +32,7 @@ test.each([
 test.each([
   ['hook[event=after-change]', '', 'follows from the id'],
   ['exec#git[flag~=force]', '', 'has no `flag`'],
+  ['file#/a', 'mode:not(#review)', 'does not name one entity'],
   ['file#/a', 'mode', 'names no mode'],
   ['file#/a', 'principal#bo.admin', 'follows from the id'],
 ])('%s in `%s` is refused, not answered without the fact', (entity, context, message) => {
