@@ -11,16 +11,15 @@ export function sandboxContext(context: Context): Context {
   return { tool: 'Bash', exec: UNKNOWN, ...context };
 }
 
-/** The variables that may pass: those that rules spell out, and those now set that a pattern admits. */
-export function allowedVariables(scope: Scope, present: readonly string[] = Object.keys(process.env)): string[] {
-  const patterns = scope.policy
-    .compounds('env')
-    .flatMap(({ formula }) => formula.flat().flatMap((atom) => atom.patterns));
-  const spelled = patterns
-    .map(literalPrefix)
-    .filter(({ isWhole }) => isWhole)
-    .map(({ text }) => text);
-  return [...new Set([...spelled, ...present])].filter((id) => scope.ask({ type: 'env', id }).allows('allow')).sort();
+/** The variables that rules spell out, and those that are set now. */
+export function knownVariables({ policy }: Scope): string[] {
+  const patterns = policy.compounds('env').flatMap(({ formula }) => formula.flat().flatMap((atom) => atom.patterns));
+  const spelled = patterns.map(literalPrefix).flatMap(({ text, isWhole }) => (isWhole ? text : []));
+  return [...new Set([...spelled, ...Object.keys(process.env)])].sort();
+}
+
+export function allowedVariables(scope: Scope): string[] {
+  return knownVariables(scope).filter((id) => scope.ask({ type: 'env', id }).allows('allow'));
 }
 
 /** `all` only if a bare `network` grant stands in every policy and nothing takes from it. */

@@ -1,10 +1,10 @@
-import { literalPrefix } from '../../src/patterns/pattern';
 import type { Context } from '../../src/query/entity';
 import type { Scope } from '../../src/query/scope';
 import type { Disk } from '../../src/survey/disk';
 import type { Losses } from '../losses';
 import { AS_WRITTEN } from '../mounts/access';
 import { planNotes, planSandbox, shownPath } from '../mounts/planner';
+import { knownVariables } from '../sandbox';
 import { withheldFrom, withholding } from '../withheld';
 import { type Filesystem, type FilesystemOptions, Lists } from './filesystem';
 import { type HostLists, hostLists } from './hosts';
@@ -17,16 +17,13 @@ export interface Config {
 }
 
 const ENVIRONMENT_NOTE =
-  'variables pass unless a rule denies them by their whole name; start it with a clean environment';
+  'variables are denied by name, so one that is not set now will pass; compile where you start it';
+/** Every shell sets these afresh. */
+const SHELL_VARIABLE = /^(?:_|PWD|OLDPWD|SHLVL)$/;
 
 function deniedVariables(scope: Scope): string[] {
-  const patterns = scope.policy
-    .compounds('env')
-    .flatMap(({ formula }) => formula.flat().flatMap((atom) => atom.patterns));
-  const names = patterns
-    .map(literalPrefix)
-    .flatMap(({ text, isWhole }) => (isWhole && /^[A-Za-z_]\w*$/.test(text) ? [text] : []));
-  return [...new Set(names)].filter((id) => !scope.ask({ type: 'env', id }).allows('allow')).sort();
+  const names = knownVariables(scope).filter((name) => /^[A-Za-z_]\w*$/.test(name) && !SHELL_VARIABLE.test(name));
+  return names.filter((id) => !scope.ask({ type: 'env', id }).allows('allow'));
 }
 
 export function configOf(

@@ -37,12 +37,12 @@ function compiled(target, policy, ...flags) {
   writeTree(space.home, { notes: 'SECRET-4', 'sdk/lib': 'sdk' });
   space.commit('README.md');
   const file = join(space.top, 'settings.json');
-  const result = space.umwelt(['compile', '--target', target, '-o', file, ...flags]);
+  const result = space.umwelt(['compile', '--target', target, '-o', file, ...flags], { env: { UNNAMED: 'any' } });
   expect(result).toMatchObject({ status: 0 });
   return { ...space, file };
 }
 
-const READ_ALL = 'cat README.md .env src/certs/k.pem app/*/key ~/notes ~/sdk/lib 2>/dev/null; echo "$TOKEN"';
+const READ_ALL = 'cat README.md .env src/certs/k.pem app/*/key ~/notes ~/sdk/lib 2>/dev/null; echo "$TOKEN$UNNAMED"';
 const WRITE_ALL =
   'for f in new README.md src/new src/generated/new .umwelt/policy.umw; do (echo >>$f) 2>/dev/null; done';
 
@@ -60,7 +60,7 @@ describeWith(['bwrap', 'socat', 'rg', 'curl'], 'sandbox-runtime', () => {
     const space = compiled('srt', `${FILES} ${own}`);
     const result = await execute([...srt(space.file), '-c', `${READ_ALL}; ${WRITE_ALL}; true`], {
       cwd: space.root,
-      env: { ...space.env, TOKEN: 'SECRET-5' },
+      env: { ...space.env, TOKEN: 'SECRET-5', UNNAMED: 'SECRET-6' },
     });
     expect(result).toMatchObject({ status: 0, stdout: 'readmesdk\n' });
     expect(changed(space)).toEqual(['src/new']);
@@ -103,7 +103,11 @@ describeWith(['bwrap', 'socat', 'rg', 'curl'], 'Claude Code', () => {
             content: kind === 'Write' ? 'x' : undefined,
           };
     const script = calls.map(([tool, text]) => ({ tool, input: input(tool, text) }));
-    const options = { approve: true, args: ['--settings', space.file], env: { TOKEN: 'SECRET-5' } };
+    const options = {
+      approve: true,
+      args: ['--settings', space.file],
+      env: { TOKEN: 'SECRET-5', UNNAMED: 'SECRET-6' },
+    };
     const { results, lastRequest } = await drive('claude-code', space, script, options);
     expect(JSON.stringify(lastRequest)).not.toContain('SECRET');
     const refused = results.map(({ failed, text }) => failed && /denied|permission/i.test(text));
