@@ -29,6 +29,7 @@ test.each([
   ['dir#/a { editable: true }\nfile#/a { editable: false }', 'contradiction@1'],
   ['dir#/a { editable: true; visible: false }', 'contradiction@1'],
   ['resource { memory: 1GB }\nresource { memory: 2GB }', 'contradiction@2'],
+  ['resource { memory: 2GB }\nmode#big resource { memory: 8GB }', 'defeated-grant@2'],
   ['@default { exec#rm { allow: ask } }\nexec { allow: true }', 'unreachable-default@1'],
   ['hook#before-push { run: "x" }', 'unenforced-rule@1'],
   ['tool#Read resource { memory: 1GB }', 'unenforced-rule@1'],

@@ -85,8 +85,10 @@ export function defeatedGrant([claim]: readonly [Reach, ...Reach[]], inquiry: In
       'order does not matter and the stricter value holds; remove the one that you do not mean',
     );
   }
-  if (isBound) return undefined;
-  const winner = covering[0] ?? against[0];
+  // A looser bound for part of what another rule covers was meant as an exception. Under a limit it is just a second bound.
+  const rival = covering.find((other) => other.tier === claim.tier && meaning.own.claims.includes(other));
+  if (isBound && (!rival || claim.tier === 'limit')) return undefined;
+  const winner = isBound ? rival : (covering[0] ?? against[0]);
   if (!winner) {
     const { property: lacking, policy } = answer.winner(property.name);
     const message = `${settingOf(statement)} can never win: nothing in ${policy.file} grants \`${lacking}\` for ${plainText(witness.entity)}`;
