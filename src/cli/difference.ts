@@ -7,7 +7,10 @@ const MAX_RULE_LENGTH = 160;
 /** A pull-request comment holds 65,536 characters. */
 const MAX_COMMENT_LENGTH = 60_000;
 
-const placeOf = ({ edit, file, line }: Cause): string => `${edit} ${edit === 'added' ? 'at' : 'from'} ${file}:${line}`;
+const EDITS = { added: 'added', removed: 'removed', kept: 'now applies differently' };
+
+const placeOf = ({ edit, file, line }: Cause): string =>
+  `${EDITS[edit]} ${edit === 'removed' ? 'from' : 'at'} ${file}:${line}`;
 
 function ruleText({ text }: Cause): string {
   return text.length > MAX_RULE_LENGTH ? `${text.slice(0, MAX_RULE_LENGTH - 50)} … ${text.slice(-45)}` : text;
@@ -44,7 +47,7 @@ export function markdownDifference({ verdict, changes, doubts }: Difference): st
   const sentences = sentencesOf(changes);
   const prose = (text: string): string => (/^[a-z ]+$/.test(text) ? text : code(text));
   const rule = (cause?: Cause): string =>
-    cause ? `\n  - ${cause.edit}: ${code(ruleText(cause))} (${code(`${cause.file}:${cause.line}`)})` : '';
+    cause ? `\n  - ${EDITS[cause.edit]}: ${code(ruleText(cause))} (${code(`${cause.file}:${cause.line}`)})` : '';
   const items = [
     ...sentences.map(({ direction, phrase, context, examples, cause }) => {
       const shown = examples.map((each) => code(each.replace(/^`(.*)`/s, '$1'))).join(', ');

@@ -227,6 +227,15 @@ describe('the command', () => {
     expect(read('real.umw')).toBe(kept);
   });
 
+  test('--fix never leaves a mode unknown', () => {
+    const policy = 'tool { allow: true }\nmode#a tool#Read { allow: true }\n';
+    const { umwelt, read, write } = workspaceWith({ 'policy.umw': policy });
+    expect(umwelt(['check', '--fix'])).toMatchObject({ status: 2, stderr: expect.stringContaining('the mode `a`') });
+    expect(read('policy.umw')).toBe(policy);
+    write({ 'world.yml': 'modes: [a, b]' });
+    expect([umwelt(['check', '--fix']).status, read('policy.umw')]).toEqual([0, 'tool { allow: true }\n']);
+  });
+
   test('SARIF names files from the root of the repository', () => {
     const { umwelt, commit } = workspaceWith({ 'my app/policy.umw': `${TOOLS}env#A[name="B"] { allow: true }` });
     commit('.');

@@ -147,6 +147,7 @@ describe('a change outside the policy file', () => {
       withWorld('file.open { visible: true }', `overrides:\n  ${selector}: { classes: [open] }`),
     );
     expect(said(diffOf(before, after))).toEqual(['now visible: b']);
+    expect(diffOf(before, after).changes).toMatchObject([{ cause: { edit: 'kept' } }]);
   });
 
   test('in the mode that is active by default', () => {
@@ -272,6 +273,16 @@ describe('the command', () => {
       stdout: expect.stringContaining('src/x.pem'),
     });
     expect(umwelt(['diff', '--base', 'mian'])).toMatchObject({ status: 2, stderr: expect.stringContaining('`mian`') });
+  });
+
+  test('--base never takes a folder for the one that its link led to before', () => {
+    const { umwelt, write, commit, git } = workspaceWith({ 'a/p.umw': OLD, 'b/p.umw': NEW, now: { link: 'a' } });
+    const diff = () => umwelt(['diff', '--base', 'main', '--policy', 'now/p.umw']);
+    commit('.');
+    expect(diff().status).toBe(0);
+    git('rm', 'now');
+    write({ now: { link: 'b' } });
+    expect(diff()).toMatchObject({ status: 2, stderr: expect.stringContaining('the link `now`') });
   });
 
   test('--base follows a policy that moved, and takes a missing one for empty', () => {

@@ -6,9 +6,9 @@ import type { Witness } from '../witness';
 export type Direction = 'wider' | 'narrower';
 export type Verdict = 'same' | Direction | 'unknown';
 
-/** The rule responsible. One that was removed is located in the old policy. */
+/** The rule responsible. One that was removed is located in the old policy. One that was kept matches differently in the new world. */
 export interface Cause {
-  readonly edit: 'added' | 'removed';
+  readonly edit: 'added' | 'removed' | 'kept';
   readonly file: string;
   readonly line: number;
   readonly text: string;

@@ -5,7 +5,7 @@ import type { Proposition } from '../logic/propositions';
 import type { Universe } from '../logic/universe';
 import { type Cascade, type Meaning, missingFrom, type Reach, type Translator } from '../meaning';
 import { answerFor, contextText, entityText, type Witness } from '../witness';
-import { type Cause, type Change, causeOf, type Direction, type Doubt } from './change';
+import { type Cause, type Change, causeOf, type Direction, type Doubt, statementText } from './change';
 
 /** Collects the cases in which one policy, `loose`, grants what the other, `tight`, does not. */
 export class Comparison {
@@ -13,6 +13,7 @@ export class Comparison {
   private readonly causes = new Map<Statement, Cause>();
   private readonly shown = new Set<Cause>();
   private readonly found = new Map<string, Change>();
+  private readonly texts: Record<'tight' | 'loose', ReadonlySet<string>>;
 
   constructor(
     readonly direction: Direction,
@@ -21,7 +22,10 @@ export class Comparison {
     readonly translator: Translator,
     /** The contexts to look at. */
     private readonly within: Proposition,
-  ) {}
+  ) {
+    const textsOf = ({ own }: Meaning): Set<string> => new Set(own.claims.map(statementText));
+    this.texts = { tight: textsOf(tight), loose: textsOf(loose) };
+  }
 
   get changes(): Change[] {
     return [...this.found.values()];
@@ -32,8 +36,12 @@ export class Comparison {
   }
 
   cause(claim: Reach, side: 'tight' | 'loose'): Cause {
-    const edit = (side === 'loose') === (this.direction === 'wider') ? 'added' : 'removed';
-    if (!this.causes.has(claim.statement)) this.causes.set(claim.statement, causeOf(claim, edit));
+    if (!this.causes.has(claim.statement)) {
+      const edit = (side === 'loose') === (this.direction === 'wider') ? 'added' : 'removed';
+      const cause = causeOf(claim, edit);
+      const isKept = this.texts[side === 'loose' ? 'tight' : 'loose'].has(cause.text);
+      this.causes.set(claim.statement, isKept ? { ...cause, edit: 'kept' } : cause);
+    }
     return this.causes.get(claim.statement) as Cause;
   }
 

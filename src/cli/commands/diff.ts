@@ -19,12 +19,14 @@ function versions(files: readonly string[], options: DiffOptions): [Compiled, Co
   const { base } = options;
   if (base === undefined ? files.length !== 2 : files.length > 1)
     throw new Failure('name two policies, or a commit', 'run `umwelt diff OLD NEW` or `umwelt diff --base main`');
-  const plan = planOf({ ...options, policy: files.at(-1) ?? options.policy });
+  const policy = files.at(-1) ?? options.policy;
+  const plan = planOf({ ...options, policy });
   const now = compilePolicy(plan);
   if (base === undefined) return [compilePolicy(planOf({ ...options, policy: files[0] })), now];
   const { readerAt } = require('../../load/revision') as typeof import('../../load/revision');
+  const named = [policy ?? [], options.world ?? []].flat();
   try {
-    const { compiled, existed } = compileEarlier(plan, readerAt(base, plan.location.workspace));
+    const { compiled, existed } = compileEarlier(plan, readerAt(base, plan.location.workspace, named));
     if (!existed) note(`\`${base}\` has no policy, so all that this one grants is new`);
     return [compiled, now];
   } catch (error) {
