@@ -1,12 +1,17 @@
-import { join, resolve } from 'node:path';
+import { chmodSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { Policy } from '../query/policy';
 import { isSealed, writeCache } from '../system/caches';
 import { entryAt, readText } from '../system/files';
-import { configFolder, homeFolder, shortName, workspaceState } from '../system/folders';
+import { configFolder, homeFolder, makePrivateFolder, shortName, workspaceState } from '../system/folders';
+import { exclusiveLock, type Lock } from '../system/lock';
 import { type Connection, connect } from '../system/sqlite';
 import type { Compiled } from './compile';
 import { areCurrent, type Dependencies } from './inputs';
 import { inRealFolder, type LocateOptions, type Location, locate } from './locate';
+
+/** Half of the hook's deadline. */
+const COMPILE_WAIT_MS = 7000;
 
 export interface LoadOptions extends LocateOptions {
   /** Policies around this one. The result grants only what all of them do. */
@@ -74,12 +79,29 @@ function compileInto(file: string, plan: Plan): Policy {
   return policy;
 }
 
+/** Hooks run in parallel, and all miss the cache at once when the policy changes. One compiles, and the rest wait a while. */
+function compileOnce(file: string, plan: Plan): Policy {
+  let lock: Lock | undefined;
+  try {
+    const path = join(makePrivateFolder(dirname(file)), 'compile.lock');
+    lock = exclusiveLock(path, COMPILE_WAIT_MS);
+    chmodSync(path, 0o600);
+  } catch {
+    // The lock only saves work.
+  }
+  try {
+    return openCache(file, plan) ?? compileInto(file, plan);
+  } finally {
+    lock?.release();
+  }
+}
+
 /** Finds the policy and opens it, compiling only if its sources have changed. Throws a `Failure` if it does not load. */
 export function loadPolicy(options: LoadOptions = {}): Policy {
   const plan = planOf(options);
   const { workspace } = plan.location;
   const file = join(workspaceState(workspace), `policy-${shortName(JSON.stringify(plan))}.db`);
-  const policy = (options.fresh ? undefined : openCache(file, plan)) ?? compileInto(file, plan);
+  const policy = options.fresh ? compileInto(file, plan) : (openCache(file, plan) ?? compileOnce(file, plan));
   if (entryAt(modeFile(workspace))) policy.chosen = { mode: readText(modeFile(workspace)).trim() };
   return policy;
 }

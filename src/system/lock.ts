@@ -21,10 +21,15 @@ function take(path: string, statements: string, timeout: number): Lock {
 
 const EXCLUSIVE = 'PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE';
 
+/** Throws if it is not free in time. */
+export function exclusiveLock(path: string, patienceMs: number = PATIENCE_MS): Lock {
+  return take(path, EXCLUSIVE, patienceMs);
+}
+
 /** An exclusive lock, unless someone holds one of either kind. */
 export function tryLock(path: string): Lock | undefined {
   try {
-    return take(path, EXCLUSIVE, 0);
+    return exclusiveLock(path, 0);
   } catch (error) {
     if (codeOf(error) === 'SQLITE_BUSY') return undefined;
     throw error;
@@ -36,7 +41,7 @@ export function sharedLock(path: string): Lock {
 }
 
 export function whileLocked<Result>(path: string, work: () => Result): Result {
-  const lock = take(path, EXCLUSIVE, PATIENCE_MS);
+  const lock = exclusiveLock(path);
   try {
     return work();
   } finally {
