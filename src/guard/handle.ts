@@ -8,7 +8,7 @@ import type { Policy } from '../query/policy';
 import { shortName } from '../system/folders';
 import type { AfterTool, AgentEvent, BeforeTool, Containment, Origin, SessionStart, Verdict } from './events';
 import { explain } from './explain';
-import { takeResult } from './session/after';
+import { takeDeclines, takeResult } from './session/after';
 import {
   afterChangeCommands,
   type Command,
@@ -142,9 +142,10 @@ export function handle(event: AgentEvent, options: HandleOptions): Verdict | Pro
       return ALLOW;
     case 'prompt':
       if (hasLabels)
-        inSession(event, options, (setting) =>
-          takeIn(setting, 'a prompt', mentionedPaths(event.text, event.cwd), event.text),
-        );
+        inSession(event, options, (setting) => {
+          takeDeclines(setting);
+          takeIn(setting, 'a prompt', mentionedPaths(event.text, event.cwd), event.text);
+        });
       return ALLOW;
     case 'file-loaded':
       if (hasLabels) inSession(event, options, (setting) => takeIn(setting, 'the instructions', [event.path]));

@@ -92,6 +92,12 @@ export function awaitedCall<Plan>(journal: Journal, session: number, key: string
   return row && { ...row, plan: row.plan ? JSON.parse(row.plan) : undefined };
 }
 
+/** The plans of a session's calls whose results have not come. */
+export function awaitedPlans<Plan>(journal: Journal, session: number): Plan[] {
+  const sql = 'SELECT plan FROM calls WHERE session = ? AND key IS NOT NULL AND plan IS NOT NULL';
+  return journal.all<{ plan: string }>(sql, session).map(({ plan }) => JSON.parse(plan));
+}
+
 export function finishCall(journal: Journal, id: number, outcome: Outcome, exitStatus?: number): void {
   const sql = 'UPDATE calls SET outcome = ?, status = ?, key = NULL, plan = NULL WHERE id = ?';
   journal.run(sql, outcome, exitStatus ?? null, id);

@@ -1,6 +1,6 @@
 // Takes in a call's result: its outcome, the labelled data that it showed or wrote, and the gates that it moves.
 import type { ToolCall } from '../../effects/effect';
-import { type Awaited, awaitedCall, finishCall } from '../../journal/calls';
+import { type Awaited, awaitedCall, awaitedPlans, finishCall } from '../../journal/calls';
 import { setMark } from '../../journal/labels';
 import { dropOldFingerprints } from '../../journal/prune';
 import { enterSession, findSession, noteChange, notePass, revokePass, type Session } from '../../journal/sessions';
@@ -10,7 +10,7 @@ import { workspaceChangedSince } from './changes';
 import { headOf } from './contents';
 import { titleOf } from './entry';
 import { MAX_SEARCHED_BYTES } from './evidence';
-import { newMark, settleMarks } from './marks';
+import { newMark, settleMarks, withdrawMarks } from './marks';
 import { show } from './nodes';
 import type { Moment, Setting } from './setting';
 import { realPathOf } from './steps';
@@ -74,6 +74,19 @@ function settleLabels(
     const shown = plan ? [...plan.printed, ...(output.trim() ? plan.mayPrint : [])] : [];
     show(setting, moment, titleOf(result.call.tool, awaited.summary), shown, sighted);
   };
+}
+
+/**
+ * No client reports a call that a person declined, so one without a result by the next prompt is taken for that. It stays
+ * awaited: if it was only slow, its result marks its files again.
+ */
+export function takeDeclines(setting: Setting): void {
+  const { journal, agent, session: name } = setting;
+  const session = findSession(journal, agent, name);
+  if (!session) return;
+  journal.write(() => {
+    for (const { labels } of awaitedPlans<Plan>(journal, session.id)) if (labels) withdrawMarks(setting, labels.marks);
+  });
 }
 
 /** Returns whether the call changed a file that after-change commands should see. */

@@ -74,7 +74,8 @@ export function planMarks(
     for (const from of data[index] ?? []) {
       const old = marks.find(({ label }) => label === from.label);
       // An edit keeps the mark that it found, or a file's proof would grow with each one.
-      const mark = old && !replaces ? old : newMark(setting, moment, path, from);
+      // A write that may come after its result needs its own, which no earlier call can withdraw.
+      const mark = old && !replaces && !step.background ? old : newMark(setting, moment, path, from);
       if (!old) setMark(journal, mark);
       plan.sets.push({ ...mark, stamp, isNew: !old });
     }
@@ -109,6 +110,15 @@ function placesBelow(folder: string, isWanted: (path: string) => boolean): strin
   return [...byEntry].flatMap(([entry, paths]) => (paths.length > MAX_FILES_PER_FOLDER ? [entry] : paths));
 }
 
+function isUntouched({ path, stamp }: Stamped): boolean {
+  return stampOf(path) === stamp;
+}
+
+/** Takes back the marks that a call put on files that it has not touched. */
+export function withdrawMarks({ journal }: Setting, { sets }: MarkPlan): void {
+  for (const mark of sets) if (mark.isNew && isUntouched(mark)) clearMark(journal, mark);
+}
+
 /** How a call ended, and when it began. */
 export interface Ending {
   readonly began: number;
@@ -119,7 +129,6 @@ export interface Ending {
 /** Looks at the disk now, and returns the work to do on the journal. */
 export function settleMarks(setting: Setting, moment: Moment, plan: MarkPlan, ending: Ending): () => void {
   const { journal, isReal } = setting;
-  const isUntouched = ({ path, stamp }: Stamped): boolean => stampOf(path) === stamp;
   const below = (folder: string, isWanted: (path: string) => boolean): string[] =>
     isReal ? placesBelow(folder, isWanted).filter((path) => markable(setting, path)) : [];
 
