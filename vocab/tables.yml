@@ -22,6 +22,12 @@ variables:
     NPM_CONFIG_REGISTRY PIP_INDEX_URL PIP_EXTRA_INDEX_URL UV_INDEX_URL GH_HOST
   log: GIT_TRACE* GIT_INDEX_FILE SSLKEYLOGFILE HISTFILE
 
+# The settings of `pytest -o`, and the kinds of `--cov-report`, that name a file or more options.
+pytest-settings:
+  hazard: addopts
+  change: cache_dir html annotate
+  write: log_file xml json lcov markdown
+
 # What `git -c` may set, in lower case. Any other setting may run code.
 git-settings:
   launcher: core.pager pager.* core.editor sequence.editor core.sshcommand core.askpass diff.external gpg.program

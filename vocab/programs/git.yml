@@ -328,5 +328,5 @@ git:
         text: -o --push-option
       operands: git-push...
       when:
-        mirror: { implies: force }
+        mirror, force-with-lease: { implies: force }
         force, force-with-lease, delete, prune: { classes: publish destructive }

@@ -118,9 +118,10 @@ mvn, mvnw, gradle, gradlew:
 pytest py.test:
   style: exact
   options:
-    text: -k, -m, -n --numprocesses, -p, -W, -r, --tb, --maxfail, --durations, --deselect, --ignore, --timeout, --rootdir, -o --override-ini
+    text: -k, -m, -n --numprocesses, -p, -W, -r, --tb, --maxfail, --durations, --deselect, --ignore, --timeout, --rootdir
+    pytest-setting: -o --override-ini, --cov-report
     load: -c --config-file
-    write: --junitxml --junit-xml, --log-file, --html
+    write: --junitxml --junit-xml, --log-file, --html, --report-log
     clear: --basetemp
     log?: --debug
   operands: mention...

@@ -75,6 +75,8 @@ export interface Tables {
   readonly variables: Readonly<Record<string, RoleName>>;
   /** Likewise for git's settings. One that is not listed may run code. */
   readonly 'git-settings': Readonly<Record<string, RoleName>>;
+  /** Likewise for pytest's settings and kinds of report. One that is not listed touches nothing. */
+  readonly 'pytest-settings': Readonly<Record<string, RoleName>>;
   /** The globs of each type of file that search tools know. */
   readonly 'file-types': Readonly<Record<string, string>>;
   /** The operation that a word in a tool's name stands for. */

@@ -33,6 +33,7 @@ export function compileTables(value: unknown, place: Place): [string, object][] 
   const readers = {
     variables: inverted(role),
     'git-settings': inverted(role),
+    'pytest-settings': inverted(role),
     'file-types': mappingOf(text),
     verbs: inverted(text),
     arguments: inverted(text),

@@ -1,5 +1,6 @@
 import type { Action } from '../action';
 import type { Tables } from '../catalogue/spec';
+import { isKnown } from '../holes';
 import { play, type RoleName } from '../roles';
 import type { Scene } from '../scene';
 import { Use } from '../use';
@@ -23,6 +24,13 @@ export function setVariable(action: Action, name: string, value: string): void {
   const role = roleIn(action.scene.catalogue.table('variables'), name);
   if (role === 'hazard') action.unknown('code', `setting ${action.quote(name)} changes what programs run`);
   else if (role) play(new Use(action, name), role, [value]);
+}
+
+/** Takes `name=value` or `kind:path`. An empty value only turns a setting off. */
+export function setPytestSetting(use: Use, setting: string): void {
+  const [, name = '', value] = /^([^=:]*)[=:]?(.*)$/s.exec(setting) ?? [];
+  const role = isKnown(name) ? roleIn(use.scene.catalogue.table('pytest-settings'), name) : 'hazard';
+  if (role && (value || !isKnown(name))) play(use, role, [role === 'hazard' ? setting : (value as string)]);
 }
 
 /** Takes `name=value`, as `git -c` does. */

@@ -43,6 +43,9 @@ function land(use: Use, transfer: Transfer, source: string, how: Touch, name = b
       use.touch('write', target, { whole: true, ...how, from: files.original(path, false) });
       if (files.isLink(path) && (how.tree || !use.name.endsWith('cp') || use.has('no-dereference')))
         use.touch('write', target, { link: true });
+      // A source that is not there yet, such as a build's output, could be a folder that holds anything.
+      if (how.tree && !files.exists(path) && files.isFolder(use.pathOf(target) ?? path))
+        use.touch('write', target, { tree: how.tree, possible: true });
       // The disk does not yet show what the line has put in the source.
       for (const below of how.tree ? files.madeBelow(path) : [])
         use.touch('write', `${target}/${below}`, { link: files.isLink(`${path}/${below}`) });

@@ -5,7 +5,7 @@ import { isStream } from '../action';
 import { makesNames, spellFound } from '../found';
 import { isKnown } from '../holes';
 import { invoke, isUmwelt } from '../programs/invoke';
-import { setVariable } from '../programs/settings';
+import { setPytestSetting, setVariable } from '../programs/settings';
 import { refuse } from '../roles';
 import { URL_START, visit } from '../urls';
 import { each, type Role, type Use } from '../use';
@@ -170,6 +170,7 @@ export const LAUNCH_ROLES = {
   xargs,
   marker: setting,
   batch: setting,
+  'pytest-setting': each((use, word) => setPytestSetting(use, word)),
   /** Options for node, as in `NODE_OPTIONS`. */
   'node-options': each((use, word) => {
     const harmless = /^--(?:max[-_][\w-]+=\d+|(?:no-|trace-|experimental-(?!loader)|enable-|openssl-legacy-)[\w-]+)$/;
