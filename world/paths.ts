@@ -1,5 +1,5 @@
 import { readlinkSync, realpathSync } from 'node:fs';
-import { dirname, isAbsolute, join } from 'node:path';
+import { dirname, isAbsolute, join, relative } from 'node:path';
 import { Failure } from '../src/system/failure';
 import { entryAt } from '../src/system/files';
 
@@ -8,6 +8,11 @@ const MAX_LINKS = 40;
 /** Whether `path` is `folder` or lies below it. Both are absolute and normalised. */
 export function isWithin(path: string, folder: string): boolean {
   return path.startsWith(folder) && (path.length === folder.length || folder === '/' || path[folder.length] === '/');
+}
+
+/** As people are shown it: from the workspace, if it lies there. */
+export function shownPath(path: string, workspace: string): string {
+  return isWithin(path, workspace) ? relative(workspace, path) || '.' : path;
 }
 
 export function expandHome(path: string, home: string): string {

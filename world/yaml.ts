@@ -6,7 +6,7 @@ import { suggestion } from '../src/system/text';
 
 const MAX_ALIASES = 100;
 const MAX_DEPTH = 32;
-export const MAX_WORLD_SIZE = 2 ** 20;
+const MAX_WORLD_SIZE = 2 ** 20;
 
 /** A place in a YAML file. Each accessor checks the shape, and a mistake points there. */
 export class YamlValue {

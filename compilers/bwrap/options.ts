@@ -1,3 +1,4 @@
+import { isWithin } from '../../world/paths';
 import type { Mount, Plan } from '../mounts/plan';
 
 /** Some of bubblewrap's arguments, and why they are there. */
@@ -21,7 +22,7 @@ function isolation(keepsNetwork: boolean): Option[] {
 }
 
 function isBelow(path: string, folder: string): boolean {
-  return path !== folder && path.startsWith(folder === '/' ? '/' : `${folder}/`);
+  return path !== folder && isWithin(path, folder);
 }
 
 /**

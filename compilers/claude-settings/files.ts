@@ -5,11 +5,10 @@ import { ANYTHING, literal, literalPrefix, type Pattern } from '../../src/patter
 import type { Disk } from '../../src/survey/disk';
 import type { Region } from '../../src/survey/survey';
 import { entryAt } from '../../src/system/files';
-import { isWithin } from '../../world/paths';
+import { isWithin, shownPath } from '../../world/paths';
 import type { Losses } from '../losses';
 import { ACCESS, type Access, accessOf } from '../mounts/access';
 import { everyEntry } from '../mounts/obstacles';
-import { shownPath } from '../mounts/planner';
 import { BELOW, globsOf } from '../paths';
 import { type Permission, pathPermission, plainPatterns } from '../permission';
 import type { Rules } from './client';

@@ -1,9 +1,9 @@
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import type { Disk } from '../../src/survey/disk';
 import type { Region } from '../../src/survey/survey';
 import { Failure } from '../../src/system/failure';
 import { entryAt } from '../../src/system/files';
-import { ancestorsOf, isWithin } from '../../world/paths';
+import { ancestorsOf, isWithin, shownPath } from '../../world/paths';
 import { type Enforcement, enforcementReport, type Outcome } from '../report';
 import { allowedVariables, networkReach, resourcesOf } from '../sandbox';
 import { ACCESS, type Access, AS_WRITTEN, capped, type Rights } from './access';
@@ -95,11 +95,6 @@ function trapsIn({ names: { git } }: Disk, { mounts }: Layout): string[] {
   const path = join(git.commonDir, 'commondir');
   const isWritable = mounts.findLast((mount) => isWithin(path, mount.path))?.kind === 'writable';
   return isWritable && !entryAt(path) ? [path] : [];
-}
-
-/** From the workspace root if it lies there, else in full. */
-export function shownPath(path: string, workspace: string): string {
-  return isWithin(path, workspace) ? relative(workspace, path) || '.' : path;
 }
 
 /** A sandbox for the tree as it stands. Throws if even a stricter one would need too many mounts. */

@@ -1,9 +1,10 @@
 import type { Context } from '../../src/query/entity';
 import type { Scope } from '../../src/query/scope';
 import type { Disk } from '../../src/survey/disk';
+import { shownPath } from '../../world/paths';
 import type { Losses } from '../losses';
 import { AS_WRITTEN } from '../mounts/access';
-import { planNotes, planSandbox, shownPath } from '../mounts/planner';
+import { planNotes, planSandbox } from '../mounts/planner';
 import { knownVariables } from '../sandbox';
 import { withheldFrom, withholding } from '../withheld';
 import { type Filesystem, type FilesystemOptions, Lists } from './filesystem';

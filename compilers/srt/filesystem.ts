@@ -2,10 +2,9 @@ import { dirname } from 'node:path';
 import type { Disk } from '../../src/survey/disk';
 import { Failure } from '../../src/system/failure';
 import { childOf } from '../../world/listing';
-import { ancestorsOf, isWithin } from '../../world/paths';
+import { ancestorsOf, isWithin, shownPath } from '../../world/paths';
 import type { Losses } from '../losses';
 import type { Mount, Plan } from '../mounts/plan';
-import { shownPath } from '../mounts/planner';
 
 /** For reading, the innermost entry decides. For writing, a denial beats every grant below it. */
 export interface Filesystem {

@@ -6,6 +6,7 @@ import type { Compound, Fact } from '../language/syntax';
 import { type EntityType, subjectOf, type Vocabulary } from '../language/vocabulary';
 import { parseAddress } from '../patterns/hosts';
 import { literal, matches } from '../patterns/pattern';
+import { addTo } from '../system/groups';
 import { suggestion } from '../system/text';
 import { inTemplate } from './attributes';
 import type { Layer } from './layer';
@@ -60,10 +61,6 @@ function factOf({ type, id, classes, attributes: all, span }: DeclaredEntity, { 
     span,
   };
   return { selector: { compounds: [compound], span }, classes, attributes, isVocabulary: false };
-}
-
-function addTo<T>(map: Map<string, T[]>, key: string, item: T): void {
-  if (!map.get(key)?.push(item)) map.set(key, [item]);
 }
 
 /** What one layer knows about entities. Selectors are rewritten with it, so facts never cross into another layer. */

@@ -1,6 +1,5 @@
-import { shownPath } from '../../compilers/mounts/planner';
 import { waitingModes } from '../../compilers/sandbox';
-import { isWithin } from '../../world/paths';
+import { isWithin, shownPath } from '../../world/paths';
 import { loadPolicy } from '../load/load';
 import { type Context, UNKNOWN } from '../query/entity';
 import type { Policy } from '../query/policy';

@@ -1,8 +1,9 @@
 import { dirname } from 'node:path';
 import { matches } from '../patterns/pattern';
 import { joinWords, wordPatterns } from '../patterns/words';
+import { groupBy } from '../system/groups';
 import { type CommandTest, CommandTests, patternOf, selectorOf, squeezed } from './command-tests';
-import { type Draft, groupBy, type Level } from './draft';
+import type { Draft, Level } from './draft';
 import type { PathTranslator, Places } from './paths';
 import { readShellPattern, type ShellPattern, type Word } from './shell';
 
@@ -54,7 +55,7 @@ export class CommandTranslator {
 
   /** Writes the rules. A program with several gets a rule of its own. */
   finish(): void {
-    for (const group of groupBy(withoutCovered(this.entries), ({ level, words }) => `${level} ${words[0]}`)) {
+    for (const [, group] of groupBy(withoutCovered(this.entries), ({ level, words }) => `${level} ${words[0]}`)) {
       for (const { context, level, ...test } of group) {
         const selector = context + selectorOf(test);
         this.draft.add({

@@ -1,4 +1,5 @@
 import { quote } from '../language/strings';
+import { groupBy } from '../system/groups';
 import { printable } from '../system/text';
 
 export type Level = 'true' | 'ask' | 'false';
@@ -58,12 +59,6 @@ function selectorList(selectors: readonly string[]): string {
   return others.length > 0 ? `${merged},\n${others.join(',\n')}` : merged;
 }
 
-export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[][] {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
-  return [...groups.values()];
-}
-
 const comment = (text: string): string => `// ${printable(text)}`;
 
 /** Outside the workspace, the default that asks before reading would cap a grant to edit, so its rule grants both. */
@@ -73,7 +68,7 @@ const statesVisible = ({ section, property, level }: Line): boolean =>
 function rulesOf(lines: readonly Line[]): string[] {
   const keyOf = ({ property, group, remark, isLimit }: Line): string =>
     JSON.stringify([property, group, remark, isLimit]);
-  const rules = groupBy(lines, keyOf).map((group) => {
+  const rules = [...groupBy(lines, keyOf).values()].map((group) => {
     const { property, level, remark, isLimit } = group[0] as Line;
     const implied = statesVisible(group[0] as Line) ? 'visible: true; ' : '';
     const rule = `${selectorList([...new Set(group.map(({ selector }) => selector))])} { ${implied}${property}: ${level}; }`;
@@ -132,7 +127,7 @@ export class Draft {
   appendix(): string {
     const lists = Object.entries(HEADINGS).map(([outcome, heading]) => {
       const own = this.differences.filter((each) => each.outcome === outcome);
-      const lines = groupBy(own, ({ reason }) => reason).flatMap((group) => [
+      const lines = [...groupBy(own, ({ reason }) => reason).values()].flatMap((group) => [
         `  ${group[0]?.reason}:`,
         ...new Set(group.map(({ source }) => `    ${source}`)),
       ]);

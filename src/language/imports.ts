@@ -6,7 +6,7 @@ import { Mistake, type Problems, type Source, type Span } from './diagnostic';
 import { parseSheet } from './sheet';
 import type { Import, Sheet } from './syntax';
 
-export const MAX_IMPORT_DEPTH = 16;
+const MAX_IMPORT_DEPTH = 16;
 const MAX_FILES = 256;
 const PRESET = 'umwelt:';
 const PRESET_FOLDER = join(PACKAGE_FOLDER, 'vocab/presets');

@@ -1,6 +1,6 @@
 import type { Problems, Source, Span } from './diagnostic';
 
-export const MAX_NESTING = 32;
+const MAX_NESTING = 32;
 const MAX_TOKEN_LENGTH = 4096;
 
 const STRING = String.raw`"(?:[^"\\\r\n]|\\.)*"|'(?:[^'\\\r\n]|\\.)*'`;

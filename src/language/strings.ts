@@ -14,7 +14,7 @@ function character(hex: string): string {
  * Resolves CSS escapes. A backslash before a letter is refused unless it plainly starts a code point (`\e9 `): CSS would
  * read `src\build` as `src`, a control character and `uild`. With `keep`, escaped punctuation stays escaped.
  */
-export function unescapeText(text: string, keep = false): string {
+function unescapeText(text: string, keep = false): string {
   return text.replace(ESCAPE, (whole, hex?: string, char?: string) => {
     if (hex) return (keep ? '\\' : '') + character(hex);
     if (!char || /[\p{L}\p{N}]/u.test(char)) {

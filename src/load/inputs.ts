@@ -1,6 +1,6 @@
 import { readlinkSync, statSync } from 'node:fs';
-import { basename, join, relative } from 'node:path';
-import { ancestorsOf, isWithin, type ResolvedPath, resolvePath } from '../../world/paths';
+import { basename, join } from 'node:path';
+import { ancestorsOf, isWithin, type ResolvedPath, resolvePath, shownPath } from '../../world/paths';
 import type { Source } from '../language/diagnostic';
 import { codeOf, Failure, messageOf } from '../system/failure';
 import { entryAt, readText, stampOf } from '../system/files';
@@ -70,7 +70,7 @@ export class Inputs implements Dependencies {
     const text = isShipped ? readFromDisk(path) : (from ?? this.reader)(path);
     if (!isShipped && !from) this.texts[path] = text ?? null;
     if (text === undefined) return undefined;
-    const shown = isWithin(path, this.workspace) ? relative(this.workspace, path) : path;
+    const shown = shownPath(path, this.workspace);
     return { path, name: isShipped ? `umwelt:${basename(path, '.umw')}` : shown, text };
   };
 

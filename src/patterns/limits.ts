@@ -1,7 +1,7 @@
 import { Failure } from '../system/failure';
 
 /** How many alternatives one selector may expand to, through braces, lists and negation. */
-export const MAX_ALTERNATIVES = 1024;
+const MAX_ALTERNATIVES = 1024;
 
 export function refuseExpansion(count: number): void {
   if (count > MAX_ALTERNATIVES) {

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Plan } from '../../compilers/mounts/plan';
-import { shownPath, shutWhereTracked } from '../../compilers/mounts/planner';
+import { shutWhereTracked } from '../../compilers/mounts/planner';
 import { gitLayout } from '../../world/git';
-import { isWithin } from '../../world/paths';
+import { isWithin, shownPath } from '../../world/paths';
 import type { WriteBack } from '../staging/staging';
 import { Failure, messageOf } from '../system/failure';
 import { workspaceState } from '../system/folders';

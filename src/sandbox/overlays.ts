@@ -1,6 +1,5 @@
 import type { Plan } from '../../compilers/mounts/plan';
-import { shownPath } from '../../compilers/mounts/planner';
-import { isWithin } from '../../world/paths';
+import { isWithin, shownPath } from '../../world/paths';
 import type { Change } from '../staging/changes';
 import { overlayOptions, stagedPath } from '../staging/overlay';
 import type { Refusal } from '../staging/review';

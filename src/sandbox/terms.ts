@@ -42,7 +42,7 @@ export function causeOf(claim: Claim): string {
   return `${said}${asking}${justification ? `: ${justification}` : ''}`;
 }
 
-export function withheldCause(label: string): string {
+function withheldCause(label: string): string {
   return `it is labelled \`${label}\`, and this command could send it where that label must not go; a call that names it gets it instead of that outlet`;
 }
 

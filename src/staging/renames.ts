@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
+import { groupBy } from '../system/groups';
 import type { Change } from './changes';
 import { inspect, sameContents } from './entries';
 
@@ -8,15 +9,6 @@ export type Rename = readonly [from: Change, to: Change];
 const LARGEST_COMPARED = 1n << 20n;
 const MOST_COMPARISONS = 40_000;
 
-export function grouped<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
-}
-
 /** A moved file keeps its size and its time of modification. */
 function signature(path: string): string {
   const entry = inspect(path);
@@ -24,8 +16,8 @@ function signature(path: string): string {
 }
 
 function movedUnchanged(vanished: readonly Change[], written: readonly Change[]): Rename[] {
-  const bySignature = grouped(vanished, ({ path }) => signature(path));
-  const byName = grouped(vanished, ({ path }) => `${signature(path)}/${basename(path)}`);
+  const bySignature = groupBy(vanished, ({ path }) => signature(path));
+  const byName = groupBy(vanished, ({ path }) => `${signature(path)}/${basename(path)}`);
   return written.flatMap((to): Rename[] => {
     const key = signature(to.source as string);
     const candidates = [...(byName.get(`${key}/${basename(to.path)}`) ?? bySignature.get(key) ?? [])];
@@ -49,7 +41,7 @@ function linesOf(path: string): Set<string> {
 function movedAndEdited(deleted: readonly Change[], written: readonly Change[]): Rename[] {
   if (deleted.length === 0 || written.length === 0) return [];
   if (deleted.length * written.length > MOST_COMPARISONS) {
-    const byName = grouped(deleted, ({ path }) => basename(path));
+    const byName = groupBy(deleted, ({ path }) => basename(path));
     return written.flatMap(
       (to) =>
         byName

@@ -1,7 +1,8 @@
 import { dirname } from 'node:path';
 import { ancestorsOf } from '../../world/paths';
+import { groupBy } from '../system/groups';
 import type { Action, Change } from './changes';
-import { grouped, renamesAmong } from './renames';
+import { renamesAmong } from './renames';
 
 export type Access = 'read' | 'write' | 'link' | 'delete' | 'make-folder' | 'remove-folder';
 
@@ -44,7 +45,7 @@ function groupsOf(changes: readonly Change[], judge: Judge): Map<Change, number>
   const join = (left: Change, right: Change): void => {
     leaders[leaderOf(left)] = leaderOf(right);
   };
-  const removals = grouped(
+  const removals = groupBy(
     changes.filter(({ removal }) => removal !== undefined),
     ({ removal }) => removal as string,
   );
@@ -58,7 +59,7 @@ function groupsOf(changes: readonly Change[], judge: Judge): Map<Change, number>
       ? []
       : parts.filter(({ action, path }) => action === 'delete' && !isReadable(path));
     const staying = new Set(unseen.flatMap(({ path }) => [path, ...ancestorsOf(path)]));
-    for (const side of grouped(parts, ({ path }) => String(staying.has(path))).values()) {
+    for (const side of groupBy(parts, ({ path }) => String(staying.has(path))).values()) {
       for (const part of side) join(part, side[0] as Change);
     }
   }
@@ -68,8 +69,8 @@ function groupsOf(changes: readonly Change[], judge: Judge): Map<Change, number>
 /** For each change, those that cannot happen without it: what goes into a new folder, or takes a deleted one's place. */
 function dependentsOf(changes: readonly Change[]): (change: Change) => readonly Change[] {
   const staged = changes.filter(({ source }) => source !== undefined);
-  const byPath = grouped(staged, ({ path }) => path);
-  const byParent = grouped(staged, ({ path }) => dirname(path));
+  const byPath = groupBy(staged, ({ path }) => path);
+  const byParent = groupBy(staged, ({ path }) => dirname(path));
   return ({ action, path, makesWay }) =>
     (makesWay ? byPath.get(path) : action === 'make-folder' && byParent.get(path)) || [];
 }
@@ -100,7 +101,7 @@ export function review(found: readonly Change[], judge: Judge): Review {
     return true;
   });
   const groups = groupsOf(changes, judge);
-  const members = grouped(changes, (change) => String(groups.get(change)));
+  const members = groupBy(changes, (change) => String(groups.get(change)));
   const dependents = dependentsOf(changes);
   for (const [change, cause] of causes) {
     const group = String(groups.get(change));

@@ -34,7 +34,7 @@ export interface Recovery extends WriteBack {
 
 const KILLED = 'its command was killed';
 
-export function stagesFolder(state: string): string {
+function stagesFolder(state: string): string {
   return join(state, 'stages');
 }
 

@@ -1,6 +1,5 @@
-import { relative } from 'node:path';
 import type { Command } from 'commander';
-import { isWithin } from '../../../world/paths';
+import { shownPath } from '../../../world/paths';
 import { reachOf } from '../../overview/reach';
 import { renderReach, renderTree } from '../../overview/render';
 import { treeAt } from '../../overview/tree';
@@ -16,7 +15,7 @@ function list(path: string | undefined, options: PolicyOptions & { all?: boolean
     const { policy, context } = openPolicy(options);
     const disk = Disk.open(policy, context);
     const real = disk.judge(path?.startsWith('/') ? path : path ? `${process.cwd()}/${path}` : '.').path;
-    const name = isWithin(real, policy.workspace) ? relative(policy.workspace, real) || '.' : real.replace(/^\/$/, '');
+    const name = shownPath(real, policy.workspace).replace(/^\/$/, '');
     const types = path === undefined ? Object.entries(SECTIONS) : [];
     return {
       files: { ...treeAt(disk, real), name },
