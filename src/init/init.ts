@@ -9,14 +9,14 @@ import { Failure } from '../system/failure';
 import { entryAt, writeAtomically } from '../system/files';
 import { homeFolder } from '../system/folders';
 import { detect, type Findings } from './detect';
-import { policyText } from './write';
+import { isTestData, policyText } from './write';
 
 const FILE = POLICY_NAMES[0] as string;
 
 export interface Draft {
   readonly text: string;
   readonly findings: Findings;
-  /** The files that it hides and git tracks. */
+  /** The secrets that git tracks, on whose account it hides `.git`. */
   readonly tracked: readonly string[];
 }
 
@@ -55,7 +55,7 @@ export function draftPolicy(workspace: string): Draft {
   }
   const findings = detect(workspace);
   const tracked = trackedAndHidden(policyText(findings), workspace);
-  return { text: policyText(findings, tracked), findings, tracked };
+  return { text: policyText(findings, tracked), findings, tracked: tracked.filter((path) => !isTestData(path)) };
 }
 
 /** The file appears whole, and never in place of another. Gives its name. */

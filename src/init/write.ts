@@ -73,6 +73,18 @@ ${['  allow: edit("new-file.txt");', ...claims].join('\n')}
 }`;
 }
 
+/** A key that is committed among tests or examples is there to be seen. */
+export function isTestData(path: string): boolean {
+  return /(?:^|\/)_*(?:tests?|specs?|testdata|fixtures?|examples?|samples?)_*\//i.test(path);
+}
+
+function acceptance(paths: readonly string[]): string {
+  return rule(
+    paths.map((path) => selector('file', `/${path}`)),
+    'visible-in-git: true',
+  );
+}
+
 /** `tracked` are hidden files that git tracks, from the workspace. */
 export function policyText(findings: Findings, tracked: readonly string[] = []): string {
   const { ecosystems, toolchains, caches, settings, registries, remotes, localRemotes, ports, sharesTmp } = findings;
@@ -93,11 +105,12 @@ export function policyText(findings: Findings, tracked: readonly string[] = []):
     imports.map(([name, purpose]) => `@import "umwelt:${name}"; // ${purpose}`).join('\n'),
     SECRETS,
     section(
-      'Git tracks these hidden files, so its history shows them. Without this rule `.git` would be hidden too.',
-      rule(
-        tracked.map((path) => selector('file', `/${path}`)),
-        'visible-in-git: true',
-      ),
+      'Test data that git tracks. Without this rule `.git` would be hidden too.',
+      acceptance(tracked.filter(isTestData)),
+    ),
+    section(
+      'Git tracks these secrets, so `.git` is hidden too. Untrack them, or uncomment this to let the agent read their history.',
+      acceptance(tracked.filter((path) => !isTestData(path))).replace(/^(?=.)/gm, '// '),
     ),
     section('Toolchains on this machine.', rule(toolchains.map(outside), 'visible: true')),
     section(

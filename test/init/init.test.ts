@@ -125,6 +125,14 @@ test('secrets are hidden, their look-alikes are not, and git still works with a 
   expect(text).toContain('file#/test/key.pem { visible-in-git: true; }');
 });
 
+test('a tracked secret stays out of reach through git too, until a person accepts that', () => {
+  const { value, text, write, umwelt } = initialised({ '.env': 'KEY=1', 'package.json': '{}' });
+  expect(value('file#/.git/HEAD', 'visible')).toBe('false');
+  expect(umwelt(['check']).stdout).toContain('tracked-hidden-file');
+  write({ [POLICY]: text.replace('// file#/.env {', 'file#/.env {') });
+  expect(value('file#/.git/HEAD', 'visible')).toBe('true');
+});
+
 test.each([
   ['//r.example.test/:_authToken=x', true],
   ['npmAuthToken: x', true],

@@ -18,7 +18,10 @@ function run(options: { readonly workspace?: string; readonly print?: boolean })
   if (tracked.length > 0) {
     const example = `\`${printable(tracked[0] as string)}\``;
     note(
-      `git tracks ${counted(tracked.length, 'hidden file')}, such as ${example}: an agent can still read the history`,
+      `git tracks ${counted(tracked.length, 'secret')}, such as ${example}, so \`.git\` is hidden and the agent cannot use git`,
+    );
+    note(
+      'run `git rm --cached` on each, or uncomment the `visible-in-git` rule; either way, old commits then show them',
     );
   }
   if (findings.ecosystems.length > 0 && findings.registries.length === 0) {
