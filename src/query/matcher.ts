@@ -1,6 +1,7 @@
 import { Automaton } from '../patterns/automaton';
-import type { Pattern } from '../patterns/pattern';
+import { ANYTHING, type Pattern } from '../patterns/pattern';
 import { tokensOf } from '../patterns/tokens';
+import { groupBy } from '../system/groups';
 import type { CompoundInfo } from './claims';
 import type { Policy } from './policy';
 
@@ -28,7 +29,8 @@ function patternsByFact(compounds: readonly CompoundInfo[]): Map<string, Set<Pat
  */
 export class Matcher {
   private asked = 0;
-  private automata: [fact: string, Automaton][] | undefined;
+  private readonly automata = new Map<string, Automaton>();
+  private sorters: [fact: string, Automaton][] | undefined;
   private readonly known = new Map<string, string>();
 
   constructor(
@@ -38,14 +40,18 @@ export class Matcher {
 
   /** The automaton of the patterns that test this fact. */
   automaton(fact: string): Automaton {
-    return this.allAutomata().find(([name]) => name === fact)?.[1] ?? new Automaton([]);
+    if (!this.automata.has(fact)) {
+      const { ignoreCase } = this.policy.header;
+      this.automata.set(fact, new Automaton([...(this.patterns().get(fact) ?? [])], { ignoreCase }));
+    }
+    return this.automata.get(fact) as Automaton;
   }
 
   match(facts: Readonly<Record<string, string>>): string {
-    if (!this.automata && this.asked++ < QUESTIONS_BEFORE_AUTOMATA + this.policy.header.compoundCount / 8)
-      return this.query(facts);
+    if (this.asked++ < QUESTIONS_BEFORE_AUTOMATA + this.policy.header.compoundCount / 8) return this.query(facts);
+    this.sorters ??= this.makeSorters();
     let kind = '';
-    for (const [fact, automaton] of this.allAutomata()) {
+    for (const [fact, automaton] of this.sorters) {
       const value = facts[fact];
       kind += value === undefined ? ',' : `${automaton.start.after(value).signature},`;
     }
@@ -54,19 +60,25 @@ export class Matcher {
       matched = this.query(facts);
       this.known.set(kind, matched);
     }
-    if (this.automata?.some(([, automaton]) => automaton.size > MAX_STATES)) {
-      this.automata = undefined;
+    if (this.known.size > MAX_STATES || this.sorters.some(([, automaton]) => automaton.size > MAX_STATES)) {
+      this.sorters = undefined;
       this.known.clear();
     }
     return matched;
   }
 
-  private allAutomata(): [fact: string, Automaton][] {
-    this.automata ??= [...patternsByFact(this.policy.compounds(this.type))].map(([fact, patterns]) => [
-      fact,
-      new Automaton([...patterns], { ignoreCase: this.policy.header.ignoreCase }),
-    ]);
-    return this.automata;
+  private patterns(): Map<string, Set<Pattern>> {
+    return patternsByFact(this.policy.compounds(this.type));
+  }
+
+  /** Patterns that start anywhere get an automaton of their own. In one with the others, their states would multiply. */
+  private makeSorters(): [fact: string, Automaton][] {
+    return [...this.patterns()].flatMap(([fact, patterns]) =>
+      [...groupBy(patterns, (pattern) => pattern.startsWith(ANYTHING)).values()].map((group): [string, Automaton] => [
+        fact,
+        new Automaton(group),
+      ]),
+    );
   }
 
   private query(facts: Readonly<Record<string, string>>): string {
