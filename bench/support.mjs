@@ -40,7 +40,7 @@ const FOLDERS = ['src', 'lib', 'test', 'docs', 'assets', 'src/core', 'src/ui', '
 const ENDINGS = ['ts', 'tsx', 'js', 'json', 'md', 'py', 'css', 'go', 'svg', 'test.ts'];
 const trees = new Map();
 
-/** A monorepo of `count` files, 100 to a package, shared by all suites: keep a policy beside it, or overwrite its own. */
+/** A monorepo of `count` files, 100 to a package, shared by all suites, and handed out without a policy. */
 export function bigTree(count = 100_000) {
   if (!trees.has(count)) {
     const names = Array.from(
@@ -53,7 +53,9 @@ export function bigTree(count = 100_000) {
       scratch(Object.fromEntries([...names, '.env', 'certs/dev.pem', 'src/app.js'].map((name) => [name, '']))),
     );
   }
-  return trees.get(count);
+  const tree = trees.get(count);
+  for (const name of ['policy.umw', '.umwelt', '.git']) rmSync(join(tree.root, name), { recursive: true, force: true });
+  return tree;
 }
 
 export function removeScratchFolders() {

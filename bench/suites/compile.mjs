@@ -1,5 +1,4 @@
 import { spawnSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { BARE_NODE, bigTree, race, report, scratch, UMWELT, writeFiles } from '../support.mjs';
 
@@ -45,15 +44,18 @@ function compiles(tree, rules) {
 export default function compileSuite() {
   const [large, medium, small] = [bigTree(), bigTree(10_000), scratch({ 'src/app.js': '' })];
   const commands = compiles(large, 200);
+  const unchanged = Object.fromEntries(Object.entries(commands).map(([target, { argv }]) => [target, argv]));
   const times = race(large, { walk: [process.execPath, '-e', WALK], ...commands }, 7);
+  const again = race(large, { walk: [process.execPath, '-e', WALK], ...unchanged }, 7);
   const tenth = race(medium, compiles(medium, 200), 7);
   for (const [target, atMost] of [
     ['bwrap', 3],
     ['sqlite', 8],
   ]) {
-    report(`compile --target ${target}, 100,000 files, 200 rules`, times[target], 'a walk of the tree', times.walk, {
+    report(`compile --target ${target}, 100,000 files, 200 rules`, again[target], 'a walk of the tree', again.walk, {
       atMost,
     });
+    report('  just after an edit, with nothing cached', times[target], 'a walk of the tree', times.walk, { atMost });
     commands[target].before();
     report('  its memory', megabytes(large, commands[target].argv), '250 MB', 250, { atMost: 1, unit: 'MB' });
     report('  against 10,000 files', times[target], 'the time', tenth[target], { atMost: 12 });
@@ -79,5 +81,4 @@ export default function compileSuite() {
     return megabytes(small, cold[rules].argv);
   });
   report('  10,000 rules against 1,000', more, 'the memory', less, { atMost: 12, unit: 'MB' });
-  for (const { root } of [large, medium]) rmSync(join(root, 'policy.umw'));
 }
