@@ -177,7 +177,8 @@ test.each([
   const outcomes = work.map(({ call, expected }, index) => ({ call: call.input, expected, ...results[index] }));
   expect(outcomes.filter(({ failed, text, expected }) => failed || !expected.test(text))).toEqual([]);
   expect(work.length).toBeGreaterThanOrEqual(100);
-  expect(prompts.map(({ input }) => input.command)).toEqual([expect.stringContaining('git push')]);
+  // The first is Claude Code's own: it prompts for a line that both redirects and runs `git stash`.
+  expect(prompts.map(({ input }) => input.command)).toEqual(['git stash pop', 'git push'].map(expect.stringContaining));
   expect(remote.git('ls-tree', '-r', '--name-only', 'main')).toBe(workspace.git('ls-files').stdout);
   expect(
     remote
