@@ -112,6 +112,6 @@ chmodSync('dist/umwelt.js', 0o755);
 // The catalogues are compiled once, here, so that no command parses their YAML.
 const compiler = resolve('dist/compile-catalogue.js');
 await build({ ...common, entryPoints: ['src/effects/catalogue/compile.ts'], outfile: compiler });
-const entries = [...require(compiler).compileShipped()];
+const entries = [...require(compiler).compileShipped()].sort(([left], [right]) => (left < right ? -1 : 1));
 writeFileSync('dist/catalogue.txt', `\n${entries.map((entry) => `${entry.join('\t')}\n`).join('')}`);
 rmSync(compiler);

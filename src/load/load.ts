@@ -61,6 +61,8 @@ function openCache(file: string, plan: Plan): Policy | undefined {
   let connection: Connection | undefined;
   try {
     connection = connect(file, { readonly: true, fileMustExist: true });
+    // The file is replaced, never changed, so one lock can serve every query.
+    connection.exec('begin');
     const policy = new Policy(connection);
     if (JSON.stringify(policy.stored('plan')) === JSON.stringify(plan) && isCurrent(policy)) return policy;
   } catch {
