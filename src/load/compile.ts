@@ -64,7 +64,13 @@ export function compilePolicy(plan: Plan, reader?: TextReader): Compiled {
   const checked = checkSources(plan, problems, reader);
   problems.throwIfAny();
   const { own, layers, vocabulary, site, inputs, catalogue } = checked;
-  const meta = { discover: own.world.discover, plan, inputs, build: shortName(JSON.stringify([plan, inputs])) };
+  const meta = {
+    discover: own.world.discover,
+    plan,
+    inputs,
+    checks: inputs.quickest(),
+    build: shortName(JSON.stringify([plan, inputs])),
+  };
   const policy = new Policy(buildDatabase(layers, vocabulary, site, { meta, catalogue }));
   const examples = own.sheets.flatMap((sheet) => sheet.examples);
   if (examples.length > 0) {

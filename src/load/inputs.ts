@@ -16,7 +16,6 @@ export type TextReader = (path: string) => string | undefined;
 export interface Dependencies {
   /** Null for a file that was missing. */
   readonly texts: Readonly<Record<string, string | null>>;
-  /** For umwelt's own files, which are not worth reading again. */
   readonly stamps: Readonly<Record<string, string>>;
   /** What each step of each `outside` path was: `->` and a link's target, `/` for a folder or file, or empty if missing. */
   readonly steps: Readonly<Record<string, string>>;
@@ -37,6 +36,12 @@ export function readFromDisk(path: string): string | undefined {
       ? error
       : new Failure(`cannot read \`${path}\`: ${messageOf(error)}`, 'check the file and its permissions');
   }
+}
+
+/** Whether any further change to a file would give it a new change time. Some volumes count in whole seconds. */
+function hasSettled(path: string): boolean {
+  const entry = entryAt(path);
+  return entry?.isFile() === true && Date.now() - entry.ctimeMs > (entry.ctimeMs % 1000 === 0 ? 2500 : 25);
 }
 
 function stepAt(path: string): string {
@@ -66,7 +71,8 @@ export class Inputs implements Dependencies {
   /** `from` stands in for the disk, except for umwelt's own files. */
   read = (path: string, from?: TextReader): Source | undefined => {
     const isShipped = isWithin(path, VOCAB_FOLDER);
-    if (isShipped) this.stamp(path);
+    const isStamped = isShipped || (!from && this.reader === readFromDisk && hasSettled(path));
+    if (isStamped) this.stamp(path);
     const text = isShipped ? readFromDisk(path) : (from ?? this.reader)(path);
     if (!isShipped && !from) this.texts[path] = text ?? null;
     if (text === undefined) return undefined;
@@ -88,6 +94,12 @@ export class Inputs implements Dependencies {
     }
     return resolved;
   };
+
+  /** Without the texts that a stamp vouches for, which are slow to read and compare. */
+  quickest(): Dependencies {
+    const texts = Object.entries(this.texts).filter(([path]) => !Object.hasOwn(this.stamps, path));
+    return { ...this.toJSON(), texts: Object.fromEntries(texts) };
+  }
 
   toJSON(): Dependencies {
     return { texts: this.texts, stamps: this.stamps, steps: this.steps };

@@ -41,7 +41,7 @@ export function planOf(options: LoadOptions): Plan {
 
 /** Whether none of the files behind a policy has changed since it was compiled. */
 export function isCurrent(policy: Policy): boolean {
-  return areCurrent(policy.stored<Dependencies>('inputs'));
+  return areCurrent(policy.stored<Dependencies>('checks'));
 }
 
 /** Where `umwelt mode` keeps its choice. */
