@@ -1,8 +1,9 @@
 import { chmodSync, existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { basename, resolve } from 'node:path';
+import { basename, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { buildInParts } from './parts.mjs';
 
 const require = createRequire(import.meta.url);
 
@@ -37,10 +38,22 @@ const common = {
   supported: { 'dynamic-import': false },
 };
 
+// The launcher runs a bundle as a script that gives its function. Wrapping it there would copy all its text.
+const wrapped = {
+  banner: {
+    js: '(run=>this===globalThis?run:run(exports,require,module,__filename,__dirname))(function(exports,require,module,__filename,__dirname){',
+  },
+  footer: { js: '})' },
+};
+
 const splitLibraries = {
   name: 'split-libraries',
   setup(bundler) {
     bundler.onResolve({ filter: /^bundled:/ }, ({ path }) => ({ path: require.resolve(path.replace('bundled:', '')) }));
+    // umwelt never calls these methods, and every command would load them.
+    bundler.onLoad({ filter: /better-sqlite3\/lib\/methods\/(aggregate|backup|table)\.js$/ }, () => ({
+      contents: 'module.exports = undefined',
+    }));
     bundler.onResolve({ filter: /^[a-z]/ }, ({ path }) => {
       const [name] = Object.entries(LIBRARIES).find(([, modules]) => modules.includes(path)) ?? [];
       return name && { path, namespace: 'library', pluginData: name };
@@ -52,23 +65,35 @@ const splitLibraries = {
   },
 };
 
-// These run for every tool call, so each is a small bundle. What it seldom needs, it borrows from cli.js.
-const BORROWERS = {
-  'hook/main': ['load/compile', 'effects/catalogue/compile', 'hook/contained', 'sandbox/probe'],
-  'hook/contained': ['load/compile', 'effects/catalogue/compile', 'guard/decide'],
+// The hook runs for every tool call, and loading code is most of its cost. These parts are read only when they are called.
+const HOOK_PARTS = {
+  'hook-shell':
+    /unbash|src\/effects\/(shell\/|programs\/|roles\/(?!files)|braces|found)|src\/hook\/(availability|launcher|rewrite|tickets)/,
+  'hook-session':
+    /src\/guard\/session\/(after-change|carriage|contents|evidence|flow|gates|git|marks|mentions|nodes|proof|scripts|sources)|src\/journal\/(encodings|fingerprints|graph|labels)/,
+  'hook-seldom':
+    /src\/(survey\/(cursor|newcomers|survey)|patterns\/(automaton|search|trie)|effects\/tools\/inferred|guard\/explain|query\/phrases|hook\/resident)/,
 };
 
-const borrowing = (modules) => ({
-  name: 'borrow-from-cli',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^\.\/cli\.js$/ }, ({ path }) => ({ path, external: true }));
-    // Most calls are shell lines, so here the parser is worth its bytes.
-    bundler.onResolve({ filter: /^unbash$/ }, () => ({ path: fileURLToPath(import.meta.resolve('unbash')) }));
-    const filter = new RegExp(`/src/(${modules.join('|')})\\.ts$`);
-    bundler.onLoad({ filter }, ({ path }) => ({
-      contents: `module.exports = require('./cli.js').BORROWED['${filter.exec(path)[1]}']();`,
-    }));
-  },
+/** For a small bundle: what it seldom needs comes from cli.js, which has these in its `LENT`. */
+const borrowing = (...modules) => ({
+  ...own,
+  ...wrapped,
+  minifyIdentifiers: true,
+  plugins: [
+    {
+      name: 'borrow-from-cli',
+      setup(bundler) {
+        // The shell's part is of no use without its parser.
+        bundler.onResolve({ filter: /^unbash$/ }, () => ({ path: fileURLToPath(import.meta.resolve('unbash')) }));
+        bundler.onResolve({ filter: /^\./ }, ({ path, resolveDir }) => {
+          const name = relative('src', resolve(resolveDir, path));
+          return modules.includes(name) ? { path: `./cli.js#${name}`, external: true } : undefined;
+        });
+      },
+    },
+    ...own.plugins,
+  ],
 });
 
 const commands = readdirSync('src/cli/commands').map((file) => basename(file, '.ts'));
@@ -91,27 +116,30 @@ await Promise.all([
     outfile: 'dist/umwelt.js',
     banner: { js: '#!/usr/bin/env node' },
   }),
-  build({ ...own, entryPoints: ['src/cli/main.ts'], outfile: 'dist/cli.js' }),
-  ...Object.entries(BORROWERS).map(([entry, modules]) =>
-    build({
-      ...own,
-      plugins: [borrowing(modules), ...own.plugins],
-      minifyIdentifiers: true,
-      entryPoints: [`src/${entry}.ts`],
-      outfile: `dist/${entry.replace('/', '-')}.js`,
-    }),
+  build({ ...own, ...wrapped, entryPoints: ['src/cli/main.ts'], outfile: 'dist/cli.js' }),
+  buildInParts(
+    borrowing('load/compile', 'effects/catalogue/compile', 'hook/contained', 'sandbox/probe'),
+    'src/hook/main.ts',
+    'hook-main',
+    HOOK_PARTS,
   ),
-  existsSync('src/index.ts') && build({ ...own, entryPoints: ['src/index.ts'], outfile: 'dist/index.js' }),
+  build({
+    ...borrowing('load/compile', 'effects/catalogue/compile', 'guard/decide'),
+    entryPoints: ['src/hook/contained.ts'],
+    outfile: 'dist/hook-contained.js',
+  }),
+  build({ ...own, entryPoints: ['src/index.ts'], outfile: 'dist/index.js' }),
   ...Object.entries(LIBRARIES).map(([name, modules]) => {
     const contents = modules.map((path) => `exports['${path}'] = require('${path}');`).join('\n');
-    return build({ ...common, stdin: { contents, resolveDir: '.' }, outfile: `dist/lib-${name}.js` });
+    return build({ ...common, ...wrapped, stdin: { contents, resolveDir: '.' }, outfile: `dist/lib-${name}.js` });
   }),
 ]);
 chmodSync('dist/umwelt.js', 0o755);
 
 // The catalogues are compiled once, here, so that no command parses their YAML.
 const compiler = resolve('dist/compile-catalogue.js');
-await build({ ...common, entryPoints: ['src/effects/catalogue/compile.ts'], outfile: compiler });
-const entries = [...require(compiler).compileShipped()].sort(([left], [right]) => (left < right ? -1 : 1));
-writeFileSync('dist/catalogue.txt', `\n${entries.map((entry) => `${entry.join('\t')}\n`).join('')}`);
+const contents = ['compile', 'shipped'].map((name) => `export * from './src/effects/catalogue/${name}';`).join('\n');
+await build({ ...common, stdin: { contents, resolveDir: '.' }, outfile: compiler });
+const { compileShipped, packCatalogue } = require(compiler);
+writeFileSync('dist/catalogue.bin', packCatalogue(compileShipped()));
 rmSync(compiler);

@@ -2,6 +2,7 @@ import { readlinkSync, realpathSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative } from 'node:path';
 import { Failure } from '../src/system/failure';
 import { entryAt } from '../src/system/files';
+import { childOf } from './listing';
 
 const MAX_LINKS = 40;
 
@@ -28,6 +29,24 @@ export interface ResolvedPath {
   readonly links: readonly string[];
 }
 
+let plainFolders: Set<string> | undefined;
+
+/** For work that takes the disk as it is at one moment, and resolves many paths: it looks at each folder only once. */
+export function atOneMoment<Result>(work: () => Result): Result {
+  plainFolders = new Set();
+  try {
+    return work();
+  } finally {
+    plainFolders = undefined;
+  }
+}
+
+function isLink(path: string): boolean {
+  const entry = plainFolders?.has(path) ? undefined : entryAt(path);
+  if (entry?.isDirectory()) plainFolders?.add(path);
+  return entry?.isSymbolicLink() === true;
+}
+
 /**
  * Follows a path as the kernel does: `..` applies after links, and a dangling link leads to its missing target.
  * With `followLast` false, a final link stands for itself, as it does for `unlink` and `rename`.
@@ -38,9 +57,9 @@ export function resolvePath(path: string, from: string, followLast = true): Reso
   const links: string[] = [];
   let reached = '/';
   for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
-    const next = join(reached, name);
-    const isLink = name !== '' && entryAt(next)?.isSymbolicLink();
-    if (!isLink || (pending.length === 0 && !followLast)) {
+    if (name === '' || name === '.') continue;
+    const next = name === '..' ? dirname(reached) : childOf(reached, name);
+    if (!isLink(next) || (pending.length === 0 && !followLast)) {
       reached = next;
       continue;
     }

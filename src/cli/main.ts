@@ -1,5 +1,5 @@
 /** What the hook's bundles leave out, since few calls need it. The build sends their `require` of each here. */
-export const BORROWED: Record<string, () => unknown> = {
+export const LENT: Record<string, () => unknown> = {
   'load/compile': () => require('../load/compile'),
   'hook/contained': () => require('../hook/contained'),
   'guard/decide': () => require('../guard/decide'),

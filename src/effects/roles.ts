@@ -1,5 +1,5 @@
 import { expandHome } from '../../world/paths';
-import type { Behaviour } from './catalogue/spec';
+import { type Behaviour, own } from './catalogue/spec';
 import { ARCHIVE_ROLES } from './roles/archives';
 import { AWK_ROLES } from './roles/awk';
 import { COPY_ROLES } from './roles/copies';
@@ -13,29 +13,34 @@ import { SED_ROLES } from './roles/sed';
 import { SELECTION_ROLES } from './roles/selection';
 import type { Role, Use } from './use';
 
-/** The catalogue's vocabulary: each role turns the words that play it into effects. */
-const ROLES = {
-  ...FILE_ROLES,
-  ...SELECTION_ROLES,
-  ...COPY_ROLES,
-  ...ARCHIVE_ROLES,
-  ...PATCH_ROLES,
-  ...NETWORK_ROLES,
-  ...LAUNCH_ROLES,
-  ...FIND_ROLES,
-  ...SED_ROLES,
-  ...AWK_ROLES,
-  ...GIT_ROLES,
-};
+/** The catalogue's vocabulary: each role turns the words that play it into effects. A group is loaded when it is searched. */
+const GROUPS = [
+  () => FILE_ROLES,
+  () => SELECTION_ROLES,
+  () => COPY_ROLES,
+  () => ARCHIVE_ROLES,
+  () => PATCH_ROLES,
+  () => NETWORK_ROLES,
+  () => LAUNCH_ROLES,
+  () => FIND_ROLES,
+  () => SED_ROLES,
+  () => AWK_ROLES,
+  () => GIT_ROLES,
+];
 
-export type RoleName = keyof typeof ROLES;
+type KeyOfAny<Group> = Group extends unknown ? keyof Group : never;
+export type RoleName = KeyOfAny<ReturnType<(typeof GROUPS)[number]>>;
 
 export function roleNames(): string[] {
-  return Object.keys(ROLES);
+  return GROUPS.flatMap((group) => Object.keys(group()));
 }
 
 export function play(use: Use, role: RoleName, words: readonly string[]): void {
-  (ROLES[role] as Role)(use, words);
+  for (const group of GROUPS) {
+    const found = own<Role>(group(), role);
+    if (found) return void found(use, words);
+  }
+  throw new Error(`the catalogue names an unknown role \`${role}\``);
 }
 
 const UNKNOWN: Readonly<Record<NonNullable<Behaviour['unknown']>[number], string>> = {

@@ -1,5 +1,5 @@
 import type { Catalogue } from './catalogue/spec';
-import type { Effect, Step } from './effect';
+import type { Effect, ExecEffect, Step } from './effect';
 import { Files } from './files';
 import { Holes, isKnown } from './holes';
 import { Budget } from './limits';
@@ -10,6 +10,8 @@ export interface Surroundings {
   readonly home: string;
   /** The agent's environment, as far as it is known. Only `PATH` and `TMPDIR` are used. */
   readonly env: Readonly<Record<string, string | undefined>>;
+  /** Whether a program will not be let run, so that what it would do is not worth a process to find out. */
+  readonly forbids?: (program: ExecEffect) => boolean;
 }
 
 /** A step while it is being recorded. */

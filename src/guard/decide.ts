@@ -3,6 +3,7 @@ import { analyse } from '../effects/analyse';
 import { shippedEntry } from '../effects/catalogue/shipped';
 import { Catalogue } from '../effects/catalogue/spec';
 import type { Analysis, ConnectEffect, Effect, Step, ToolCall } from '../effects/effect';
+import type { Surroundings } from '../effects/scene';
 import { formatAddress } from '../patterns/hosts';
 import type { Context, Entity, Facts } from '../query/entity';
 import type { Policy } from '../query/policy';
@@ -33,9 +34,16 @@ export function catalogueOf(policy: Policy): Catalogue {
   return catalogues.get(policy) as Catalogue;
 }
 
-export function analyseCall(policy: Policy, call: ToolCall): Analysis {
+/** Undefined if a rule could depend on the rest of the call, which is not known until it is analysed. */
+export function forbiddenPrograms(policy: Policy, tool: string, context: Context): Surroundings['forbids'] {
+  const isOpen = (type: string): boolean => type === 'exec' || type === 'call';
+  if (policy.header.policies.some(({ contextTypes }) => contextTypes.some(isOpen))) return undefined;
+  return (program) => judgeProgram(policy.under({ ...context, tool }), program).verdict === 'deny';
+}
+
+export function analyseCall(policy: Policy, call: ToolCall, forbids?: Surroundings['forbids']): Analysis {
   const place = { workspace: policy.workspace, home: homeFolder(), env: process.env };
-  const analysis = analyse({ ...place, catalogue: catalogueOf(policy) }, call);
+  const analysis = analyse({ ...place, catalogue: catalogueOf(policy), forbids }, call);
   const isLimited = policy.header.policies.some(({ role }) => role === 'machine');
   if (!isLimited || !policy.statement('select 1 from catalogue').get()) return analysis;
   return { ...analysis, undescribed: analyse({ ...place, catalogue: new Catalogue(shippedEntry) }, call) };

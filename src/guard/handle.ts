@@ -1,4 +1,5 @@
 // One event of an agent in, one verdict out: the decision, the session rules and the journal.
+import { atOneMoment } from '../../world/paths';
 import type { ToolCall } from '../effects/effect';
 import { Journal, journalPath } from '../journal/journal';
 import { inheritReveals } from '../journal/labels';
@@ -66,7 +67,7 @@ function beforeTool(event: BeforeTool, options: HandleOptions): Verdict {
   const contained = event.sandboxed && !observe;
   return inSession(event, options, (setting) => {
     const key = event.reportsResult ? keyOf(event) : undefined;
-    const ruling = ruleOn(setting, { call, key, contained, canAsk, observe });
+    const ruling = atOneMoment(() => ruleOn(setting, { call, key, contained, canAsk, observe }));
     if (ruling.isObserved) return { decision: 'allow', observed: true };
     const { decision } = ruling;
     // While observing, the rest of the policy is no reason for the denial.

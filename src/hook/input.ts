@@ -16,27 +16,44 @@ function interruptRead(): void {
   process.setgid?.(process.getgid?.() ?? 0);
 }
 
+/** Node starts its pool of threads at the first use, and one is enough. */
+function withOneThread(start: () => void): void {
+  const isChosen = 'UV_THREADPOOL_SIZE' in process.env;
+  if (!isChosen) process.env.UV_THREADPOOL_SIZE = '1';
+  start();
+  if (!isChosen) delete process.env.UV_THREADPOOL_SIZE;
+}
+
+/** A plain timer takes longer to set up. This one does not keep the process alive. */
+function atDeadline(act: () => void): void {
+  const { value } = Atomics.waitAsync(new Int32Array(new SharedArrayBuffer(4)), 0, 0, DEADLINE_SECONDS * 1000);
+  Promise.resolve(value).then(act);
+}
+
 /** All of standard input. Setting up `process.stdin` would take longer than a decision does. */
 export function readInput(): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let size = 0;
-    let isOverdue = false;
-    const timer = setTimeout(() => {
-      isOverdue = true;
+    let state: 'reading' | 'overdue' | 'done' = 'reading';
+    atDeadline(() => {
+      if (state === 'done') return;
+      state = 'overdue';
       interruptRead();
-    }, DEADLINE_SECONDS * 1000);
+    });
     const next = (): void =>
       read(0, Buffer.allocUnsafe(CHUNK_BYTES), 0, CHUNK_BYTES, null, (error, length, buffer) => {
-        if (isOverdue) return reject(new Overdue('no whole payload arrived'));
+        if (state === 'overdue') return reject(new Overdue('no whole payload arrived'));
         if (error) return codeOf(error) === 'EAGAIN' ? setTimeout(next, 1) : reject(error);
         size += length;
-        chunks.push(buffer.subarray(0, length));
         if (size > MAX_PAYLOAD_BYTES) return reject(oversized());
-        if (length > 0) return next();
-        clearTimeout(timer);
-        resolve(Buffer.concat(chunks));
+        if (length > 0) {
+          chunks.push(buffer.subarray(0, length));
+          return next();
+        }
+        state = 'done';
+        resolve(chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks));
       });
-    next();
+    withOneThread(next);
   });
 }

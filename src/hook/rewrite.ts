@@ -14,7 +14,9 @@ const MAX_WORD_LENGTH = 200;
 /** Half of what Linux allows in one argument. */
 const MAX_ECHO_LENGTH = 60_000;
 const RESERVED =
-  /^(if|then|elif|else|fi|case|esac|for|foreach|select|while|until|do|done|end|in|function|time|coproc|repeat|nocorrect)$/;
+  'if then elif else fi case esac for foreach select while until do done end in function time coproc repeat nocorrect'.split(
+    ' ',
+  );
 
 export interface Rewrite {
   readonly launcher: string;
@@ -30,7 +32,7 @@ export interface Rewrite {
 
 function echoOf(argv: readonly string[]): string {
   const words = argv.slice(0, MAX_WORDS).map((word) => word.slice(0, MAX_WORD_LENGTH).replace(/[\x00-\x1f].*/s, ''));
-  return words.map((word, index) => (index === 0 && RESERVED.test(word) ? `'${word}'` : shellWord(word))).join(' ');
+  return words.map((word, index) => (index === 0 && RESERVED.includes(word) ? `'${word}'` : shellWord(word))).join(' ');
 }
 
 /** A stand-in command for each file that the line opens with `<` or `>`. */

@@ -31,7 +31,7 @@ export class Tickets {
 
   issue(ticket: Ticket): string {
     const id = Math.random().toString(36).slice(2, 12);
-    makePrivateFolder(this.folder);
+    if (!entryAt(this.folder)) makePrivateFolder(this.folder);
     writeFileSync(this.path(id), JSON.stringify(ticket), { flag: 'wx', mode: 0o600 });
     return id;
   }

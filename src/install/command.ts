@@ -17,6 +17,9 @@ const SECONDS = { before: DEADLINE_SECONDS + 5, after: 600 };
 /** Most clients run the call when a hook crashes, but all of them stop at status 2 with a reason. */
 const OR_BLOCK = `|| { echo 'umwelt: the hook gave no answer, so the call is denied; run "umwelt doctor"' >&2; exit 2; }`;
 
+/** Setting up TLS and the locale is a tenth of curl's time, and this request needs neither. */
+const QUICK_CURL = 'LC_ALL=C GNUTLS_NO_IMPLICIT_INIT=1 OPENSSL_CONF=/dev/null';
+
 const line = (...words: string[]): string => words.map(shellWord).join(' ');
 
 function processCommand(installation: Installation, seconds: number): string {
@@ -38,7 +41,7 @@ function requestCommand({ adapter, source, sandbox, observe }: Installation, sec
   const words = sourceArguments(source);
   for (let index = 0; index < words.length; index += 2) query.append(`${words[index]}`.slice(2), `${words[index + 1]}`);
   const options = ['-qsf', '-m', String(seconds), '--noproxy', '*', '-H', 'Expect:', '--unix-socket', SOCKET];
-  return line(curl, ...options, '--data-binary', '@-', `http://umwelt/hook?${query}`);
+  return `${QUICK_CURL} ${line(curl, ...options, '--data-binary', '@-', `http://umwelt/hook?${query}`)}`;
 }
 
 function hookCommand(installation: Installation, seconds: number): string {

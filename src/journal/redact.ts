@@ -7,8 +7,12 @@ const MAX_WORDS = 48;
 const PLAIN_WORD = /^[\w@%+=:,./~^*$#?&[\]{}\xa1-\uffff-]*$/;
 /** Too short and simple for any other test to object. Most words are, and each pattern takes time to compile. */
 const SIMPLE_WORD = /^(?:[a-zA-Z./_-]{0,15}|[\w.-]{0,7})$/;
-const KNOWN_KEY =
-  /\b(?:[sr]k[-_](?:live|test|ant|proj)|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|AKIA|AIza)[\w-]{12,}/g;
+/** How vendors' keys start. Few names hold one, and the pattern for the whole key is slow to compile. */
+const KEY_STARTS = [
+  ...['sk-', 'sk_', 'rk-', 'rk_'].flatMap((start) => ['live', 'test', 'ant', 'proj'].map((kind) => start + kind)),
+  ...'ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xox npm_ AKIA AIza'.split(' '),
+];
+const KNOWN_KEY = new RegExp(`\\b(?:${KEY_STARTS.join('|')})[\\w-]{12,}`, 'g');
 
 /** Their arguments are data, which often ends up in a file. */
 const PRINTS_ARGUMENTS = ['echo', 'printf', 'sed', 'yes', 'export', 'declare', 'htpasswd'];
@@ -27,6 +31,7 @@ const PASSWORD_OPTIONS: readonly (readonly [programs: readonly string[], option:
 
 /** A path, host or name, without anything in it that has the shape of a vendor's key. */
 export function redactName(name: string): string {
+  if (!KEY_STARTS.some((start) => name.includes(start))) return name;
   return name.replace(KNOWN_KEY, (key) => (looksGenerated(key) ? MASK : key));
 }
 

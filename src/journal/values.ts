@@ -2,8 +2,8 @@ const MIN_LENGTH = 8;
 const MAX_LENGTH = 256;
 const PHRASE_WORDS = 8;
 
-const CREDENTIAL_WORD =
-  /secret|token|passw(?:or)?d|passphrase|credential|(?:^|[\W_])(?:pass|pwd|auth|salt|pin)(?:$|[\W_])|.key/i;
+const CREDENTIAL_PARTS = ['secret', 'token', 'passwd', 'password', 'passphrase', 'credential'];
+const CREDENTIAL_WORDS = ['pass', 'pwd', 'auth', 'salt', 'pin'];
 const ABOUT_A_CREDENTIAL =
   /(?:url|uri|host|domain|file|path|dir|type|name|user|provider|header|algorithm|prefix|mode|stdin)$/i;
 const PLACEHOLDER =
@@ -19,7 +19,12 @@ const SETTING = /^\s*(?:export\s+)?[A-Z][A-Z0-9_]*\s*=/;
 const COMMENT = /^\s*(?:#|\/\/|\/\*|\*|;|<!--)/;
 
 export function namesCredential(name: string): boolean {
-  return CREDENTIAL_WORD.test(name) && !ABOUT_A_CREDENTIAL.test(name);
+  const lower = name.toLowerCase();
+  const isNamed =
+    lower.includes('key', 1) ||
+    CREDENTIAL_PARTS.some((part) => lower.includes(part)) ||
+    CREDENTIAL_WORDS.some((word) => lower.includes(word) && lower.split(/[^a-z0-9]/).includes(word));
+  return isNamed && !ABOUT_A_CREDENTIAL.test(name);
 }
 
 function isRandomRun(run: string): boolean {

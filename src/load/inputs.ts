@@ -19,6 +19,8 @@ export interface Dependencies {
   readonly stamps: Readonly<Record<string, string>>;
   /** What each step of each `outside` path was: `->` and a link's target, `/` for a folder or file, or empty if missing. */
   readonly steps: Readonly<Record<string, string>>;
+  /** The stamps of folders that hold steps. While one holds, nothing in that folder has come, gone or been replaced. */
+  readonly folders: Readonly<Record<string, string>>;
 }
 
 export function readFromDisk(path: string): string | undefined {
@@ -38,10 +40,14 @@ export function readFromDisk(path: string): string | undefined {
   }
 }
 
-/** Whether any further change to a file would give it a new change time. Some volumes count in whole seconds. */
+/** Whether any further change to an entry would give it a new change time. Some volumes count in whole seconds. */
 function hasSettled(path: string): boolean {
   const entry = entryAt(path);
-  return entry?.isFile() === true && Date.now() - entry.ctimeMs > (entry.ctimeMs % 1000 === 0 ? 2500 : 25);
+  return (
+    entry !== undefined &&
+    !entry.isSymbolicLink() &&
+    Date.now() - entry.ctimeMs > (entry.ctimeMs % 1000 === 0 ? 2500 : 25)
+  );
 }
 
 function stepAt(path: string): string {
@@ -49,11 +55,14 @@ function stepAt(path: string): string {
   return entry?.isSymbolicLink() ? `->${readlinkSync(path)}` : entry ? '/' : '';
 }
 
-export function areCurrent({ texts, stamps, steps }: Dependencies): boolean {
+const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/')) || '/';
+
+export function areCurrent({ texts, stamps, steps, folders }: Dependencies): boolean {
+  const unchanged = new Set(Object.keys(folders).filter((folder) => stampOf(folder) === folders[folder]));
   return (
     Object.entries(stamps).every(([path, stamp]) => stampOf(path) === stamp) &&
     Object.entries(texts).every(([path, text]) => (readFromDisk(path) ?? null) === text) &&
-    Object.entries(steps).every(([path, step]) => stepAt(path) === step)
+    Object.entries(steps).every(([path, step]) => unchanged.has(folderOf(path)) || stepAt(path) === step)
   );
 }
 
@@ -62,6 +71,7 @@ export class Inputs implements Dependencies {
   readonly texts: Record<string, string | null> = {};
   readonly stamps: Record<string, string> = {};
   readonly steps: Record<string, string> = {};
+  readonly folders: Record<string, string> = {};
 
   constructor(
     private readonly workspace: string,
@@ -88,6 +98,8 @@ export class Inputs implements Dependencies {
     const resolved = resolvePath(path, '/');
     for (const each of [...resolved.links, resolved.path]) {
       for (const step of [each, ...ancestorsOf(each)].reverse()) {
+        const folder = folderOf(step);
+        this.folders[folder] ??= hasSettled(folder) ? stampOf(folder) : 'unsettled';
         this.steps[step] ??= stepAt(step);
         if (this.steps[step] === '') break;
       }
@@ -102,6 +114,6 @@ export class Inputs implements Dependencies {
   }
 
   toJSON(): Dependencies {
-    return { texts: this.texts, stamps: this.stamps, steps: this.steps };
+    return { texts: this.texts, stamps: this.stamps, steps: this.steps, folders: this.folders };
   }
 }

@@ -9,10 +9,10 @@ export function isTerminal(descriptor = 1): boolean {
 
 /** Node's streams take milliseconds to set up, and lose output at exit. False once nobody is reading. */
 export function writeFully(descriptor: number, contents: string | Uint8Array): boolean {
-  let rest = typeof contents === 'string' ? Buffer.from(contents) : contents;
-  while (rest.length > 0) {
+  const bytes = typeof contents === 'string' ? Buffer.from(contents) : contents;
+  for (let written = 0; written < bytes.length; ) {
     try {
-      rest = rest.subarray(writeSync(descriptor, rest));
+      written += writeSync(descriptor, bytes, written);
     } catch (error) {
       // The reader has seen enough, as `head` does.
       if (codeOf(error) === 'EPIPE') return false;

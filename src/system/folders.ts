@@ -46,4 +46,4 @@ function findPackage(folder: string): string {
 }
 
 /** umwelt's own installation: the folder that holds `dist` and `vocab`. */
-export const PACKAGE_FOLDER: string = findPackage(__dirname);
+export const PACKAGE_FOLDER: string = /* @__PURE__ */ (() => findPackage(__dirname))();

@@ -1,35 +1,50 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { openSync, readSync } from 'node:fs';
 import { entryAt } from '../../system/files';
+import { shortName } from '../../system/folders';
 import type { CatalogueSource } from './spec';
 
-/** The build writes this beside the bundles: a line for each entry, sorted by its key, with a tab after that. */
-const CATALOGUE_FILE = 'catalogue.txt';
-const [TAB, NEWLINE] = [9, 10];
+// The build writes the catalogue beside the bundles as a hash table, so that a call reads only the entries that it
+// needs: first where each bucket starts, then the buckets. An entry is a newline, its key, a tab and its JSON.
+
+const CATALOGUE_FILE = `${__dirname}/catalogue.bin`;
+const BUCKETS = 2048;
+const OFFSET_BYTES = 4;
 
 let source: CatalogueSource | undefined;
 
-/** `low` and `high` are newlines, around the lines that could hold the key. */
-function search(lines: Buffer, key: string): string | undefined {
-  for (let [low, high] = [0, lines.length - 1]; low < high; ) {
-    const start = lines.lastIndexOf(NEWLINE, (low + high) >> 1);
-    const [tab, end] = [lines.indexOf(TAB, start), lines.indexOf(NEWLINE, start + 1)];
-    const found = lines.toString('utf8', start + 1, tab);
-    if (found === key) return lines.toString('utf8', tab + 1, end);
-    if (found < key) low = end;
-    else high = start;
+const bucketOf = (key: string): number => Number.parseInt(shortName(key).slice(-6), 36) % BUCKETS;
+
+export function packCatalogue(entries: ReadonlyMap<string, string>): Buffer {
+  const buckets = Array.from({ length: BUCKETS }, () => '');
+  for (const [key, json] of entries) buckets[bucketOf(key)] += `\n${key}\t${json}`;
+  const offsets = Buffer.alloc((BUCKETS + 1) * OFFSET_BYTES);
+  let offset = offsets.length;
+  for (const [index, bucket] of [...buckets, ''].entries()) {
+    offsets.writeUInt32LE(offset, index * OFFSET_BYTES);
+    offset += Buffer.byteLength(bucket);
   }
-  return undefined;
+  return Buffer.concat([offsets, Buffer.from(buckets.join(''))]);
+}
+
+export function openCatalogue(file: string): CatalogueSource {
+  const descriptor = openSync(file, 'r');
+  const read = (start: number, end: number): Buffer => {
+    const bytes = Buffer.allocUnsafe(end - start);
+    if (readSync(descriptor, bytes, 0, bytes.length, start) < bytes.length) throw new Error(`\`${file}\` is cut short`);
+    return bytes;
+  };
+  return (key) => {
+    const at = bucketOf(key) * OFFSET_BYTES;
+    const bounds = read(at, at + 2 * OFFSET_BYTES);
+    const lines = read(bounds.readUInt32LE(0), bounds.readUInt32LE(OFFSET_BYTES)).toString().split('\n');
+    return lines.find((line) => line.startsWith(`${key}\t`))?.slice(key.length + 1);
+  };
 }
 
 function open(): CatalogueSource {
-  const file = join(__dirname, CATALOGUE_FILE);
-  if (!entryAt(file)) {
-    const entries = (require('./compile') as typeof import('./compile')).compileShipped();
-    return (key) => entries.get(key);
-  }
-  const lines = readFileSync(file);
-  return (key) => search(lines, key);
+  if (entryAt(CATALOGUE_FILE)) return openCatalogue(CATALOGUE_FILE);
+  const entries = (require('./compile') as typeof import('./compile')).compileShipped();
+  return (key) => entries.get(key);
 }
 
 /** An entry of the catalogues in `vocab/`. Run from source, umwelt compiles them first. */

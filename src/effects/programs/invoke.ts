@@ -158,9 +158,8 @@ export function invoke(action: Action, argv: readonly string[], { implicit = fal
       helps ? { classes: ['read-only'] } : behaviourOf(parsed),
       parsed,
     );
-    // The program goes before what it does, though its flags and classes are known only afterwards.
-    const position = step.effects.length;
-    action.step.effects.push({ kind: 'exec', name, argv: [], words: [], flags: [], classes: [] });
+    // The program goes before what it does, though some of its flags and classes are known only afterwards.
+    const position = step.effects.push(execEffect(use, name, argv, parsed)) - 1;
     if (first.includes('/')) checkFile(action, first, args);
     perform(use, parsed);
     step.effects[position] = {

@@ -93,6 +93,8 @@ function fewTracked(use: Use, repository: Repository): string | undefined {
 function rewrite(use: Use, revisions: readonly string[]): void {
   const repository = repositoryOf(use);
   if (!repository) return;
+  if (use.step.effects.some((effect) => effect.kind === 'exec' && use.scene.surroundings.forbids?.(effect)))
+    return void use.unknown('write', `which files ${use.quote(use.name)} would change was not worked out`);
   // Comparing files runs the filters that git's settings name, and only the workspace's own are out of the agent's reach.
   const canAsk =
     revisions.every((it) => isKnown(it) && !it.startsWith('-')) && repository.root === use.scene.surroundings.workspace;

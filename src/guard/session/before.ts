@@ -2,7 +2,7 @@
 import type { Analysis, ToolCall } from '../../effects/effect';
 import { addCall, nextCallId } from '../../journal/calls';
 import { enterSession, findSession, noteChange, type Session } from '../../journal/sessions';
-import { analyseCall, judge } from '../decide';
+import { analyseCall, forbiddenPrograms, judge } from '../decide';
 import { type Decision, type Judgement, withJudgements } from '../decision';
 import { Account } from './account';
 import { type Bound, chargesOf, judgeBudgets, spend } from './budgets';
@@ -89,7 +89,8 @@ function judgeInSession(
 
 export function ruleOn(setting: Setting, { call, key, contained, canAsk, observe, hasRun }: Pending): Ruling {
   const { policy, journal, agent, session: name, context } = setting;
-  const analysis = analyseCall(policy, call);
+  const isEnforced = !observe && !hasRun;
+  const analysis = analyseCall(policy, call, isEnforced ? forbiddenPrograms(policy, call.tool, context) : undefined);
   const { judged, carriage, gates } = judgeInSession(setting, analysis, contained);
   const charges = setting.uses('max-calls') ? chargesOf(policy, boundsOn(judged, 'max-calls', carriage)) : [];
   const account = new Account(setting, call, analysis, carriage?.flow);

@@ -17,7 +17,7 @@ export interface Moment {
 
 /** What the session rules work with while they handle one event. */
 export class Setting {
-  readonly fingerprints: Fingerprints;
+  private fingerprintsIfOpen: Fingerprints | undefined;
   private readonly storables = new Map<string, string>();
   diskIfOpen: Disk | undefined;
 
@@ -30,8 +30,11 @@ export class Setting {
     readonly session: string,
     /** False for an example, whose calls never run: it must not depend on what files hold today. */
     readonly isReal = true,
-  ) {
-    this.fingerprints = new Fingerprints(journal);
+  ) {}
+
+  get fingerprints(): Fingerprints {
+    this.fingerprintsIfOpen ??= new Fingerprints(this.journal);
+    return this.fingerprintsIfOpen;
   }
 
   get disk(): Disk {

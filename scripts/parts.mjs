@@ -1,0 +1,56 @@
+// Builds one program as several bundles, so that a run reads only those that it calls. Each module has one home. An
+// import from another bundle becomes `require('./BUNDLE.js#MODULE')`, which the launcher loads when it is first used.
+import { relative } from 'node:path';
+import { build } from 'esbuild';
+
+const inspect = async (options) => (await build({ ...options, metafile: true, write: false })).metafile;
+
+async function exportsOf(paths) {
+  const { outputs } = await inspect({
+    entryPoints: paths,
+    format: 'esm',
+    logLevel: 'error',
+    outdir: 'unwritten',
+    outbase: '.',
+  });
+  return new Map(Object.values(outputs).map(({ entryPoint, exports }) => [entryPoint, exports]));
+}
+
+/** The entry of a bundle that lends these modules. Plain objects are quicker to make and read than namespaces. */
+function lending(paths, exported) {
+  const renamed = (index, write) => exported.get(paths[index]).map((name) => write(name, `m${index}_${name}`));
+  const imports = paths.map(
+    (path, index) => `import { ${renamed(index, (a, b) => `${a} as ${b}`)} } from './${path}';`,
+  );
+  const entries = paths.map((path, index) => `'${path}': () => ({ ${renamed(index, (a, b) => `${a}: ${b}`)} })`);
+  return `${imports.join('\n')}\nexport const LENT = { ${entries} };`;
+}
+
+/** `parts` maps the name of each further bundle to a pattern for its modules. The rest go in `main`, with `entry`. */
+export async function buildInParts(options, entry, main, parts) {
+  const { inputs } = await inspect({ ...options, entryPoints: [entry] });
+  const homeOf = (path) => Object.keys(parts).find((name) => parts[name].test(path)) ?? main;
+  const crossings = (importer) =>
+    (inputs[importer]?.imports ?? []).filter(
+      ({ path, original, external }) => original && !external && homeOf(path) !== homeOf(importer),
+    );
+  const lent = [...new Set(Object.keys(inputs).flatMap((importer) => crossings(importer).map(({ path }) => path)))];
+  const exported = await exportsOf(lent);
+
+  const crossing = {
+    name: 'cross-bundles',
+    setup(bundler) {
+      bundler.onResolve({ filter: /./ }, ({ path: written, importer }) => {
+        const { path } = crossings(relative('.', importer)).find(({ original }) => original === written) ?? {};
+        return path && { path: `./${homeOf(path)}.js#${path}`, external: true, sideEffects: false };
+      });
+    },
+  };
+  const bundles = [main, ...Object.keys(parts)].map((name) => {
+    const own = lent.filter((path) => homeOf(path) === name);
+    const contents = `${name === main ? `export * from './${entry}';` : ''}\n${lending(own, exported)}`;
+    const plugins = [crossing, ...options.plugins];
+    return build({ ...options, plugins, stdin: { contents, resolveDir: '.' }, outfile: `dist/${name}.js` });
+  });
+  await Promise.all(bundles);
+}
