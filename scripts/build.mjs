@@ -1,9 +1,9 @@
 import { chmodSync, existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { basename, relative, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { basename, resolve } from 'node:path';
 import { build } from 'esbuild';
-import { buildInParts } from './parts.mjs';
+import { buildInParts } from './bundling/parts.mjs';
+import { borrowedFromCli, bundledSqlite, ownParser, sharedLibraries } from './bundling/plugins.mjs';
 
 const require = createRequire(import.meta.url);
 
@@ -15,6 +15,24 @@ const LIBRARIES = {
   postcss: ['postcss/lib/parse', 'postcss-selector-parser', 'postcss-value-parser'],
   unbash: ['unbash'],
   yaml: ['yaml'],
+};
+
+// Loading code is the largest cost of the hook, so these modules are read only when a call needs them.
+const HOOK_PARTS = {
+  'hook-shell': [
+    /unbash/,
+    /src\/effects\/(shell\/|programs\/|roles\/(?!files)|braces|found)/,
+    /src\/hook\/(availability|launcher|rewrite|tickets)/,
+  ],
+  'hook-session': [
+    /src\/guard\/session\/(after-change|carriage|contents|evidence|flow|gates|git|marks|mentions|nodes|proof|scripts|sources)/,
+    /src\/journal\/(encodings|fingerprints|graph|labels)/,
+  ],
+  'hook-seldom': [
+    /src\/survey\/(cursor|newcomers|survey)/,
+    /src\/patterns\/(automaton|search|trie)/,
+    /src\/(effects\/tools\/inferred|guard\/explain|query\/phrases|hook\/resident)/,
+  ],
 };
 
 const common = {
@@ -38,7 +56,7 @@ const common = {
   supported: { 'dynamic-import': false },
 };
 
-// The launcher runs a bundle as a script that gives its function. Wrapping it there would copy all its text.
+// Run as a script, a bundle gives its function to the launcher, which so need not copy its text. `require` works too.
 const wrapped = {
   banner: {
     js: '(run=>this===globalThis?run:run(exports,require,module,__filename,__dirname))(function(exports,require,module,__filename,__dirname){',
@@ -46,67 +64,25 @@ const wrapped = {
   footer: { js: '})' },
 };
 
-const splitLibraries = {
-  name: 'split-libraries',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^bundled:/ }, ({ path }) => ({ path: require.resolve(path.replace('bundled:', '')) }));
-    // umwelt never calls these methods, and every command would load them.
-    bundler.onLoad({ filter: /better-sqlite3\/lib\/methods\/(aggregate|backup|table)\.js$/ }, () => ({
-      contents: 'module.exports = undefined',
-    }));
-    bundler.onResolve({ filter: /^[a-z]/ }, ({ path }) => {
-      const [name] = Object.entries(LIBRARIES).find(([, modules]) => modules.includes(path)) ?? [];
-      return name && { path, namespace: 'library', pluginData: name };
-    });
-    bundler.onResolve({ filter: /^\.\/lib-/, namespace: 'library' }, ({ path }) => ({ path, external: true }));
-    bundler.onLoad({ filter: /./, namespace: 'library' }, ({ path, pluginData }) => ({
-      contents: `module.exports = require('./lib-${pluginData}.js')['${path}'];`,
-    }));
-  },
-};
-
-// The hook runs for every tool call, and loading code is most of its cost. These parts are read only when they are called.
-const HOOK_PARTS = {
-  'hook-shell':
-    /unbash|src\/effects\/(shell\/|programs\/|roles\/(?!files)|braces|found)|src\/hook\/(availability|launcher|rewrite|tickets)/,
-  'hook-session':
-    /src\/guard\/session\/(after-change|carriage|contents|evidence|flow|gates|git|marks|mentions|nodes|proof|scripts|sources)|src\/journal\/(encodings|fingerprints|graph|labels)/,
-  'hook-seldom':
-    /src\/(survey\/(cursor|newcomers|survey)|patterns\/(automaton|search|trie)|effects\/tools\/inferred|guard\/explain|query\/phrases|hook\/resident)/,
-};
-
-/** For a small bundle: what it seldom needs comes from cli.js, which has these in its `LENT`. */
-const borrowing = (...modules) => ({
-  ...own,
-  ...wrapped,
-  minifyIdentifiers: true,
-  plugins: [
-    {
-      name: 'borrow-from-cli',
-      setup(bundler) {
-        // The shell's part is of no use without its parser.
-        bundler.onResolve({ filter: /^unbash$/ }, () => ({ path: fileURLToPath(import.meta.resolve('unbash')) }));
-        bundler.onResolve({ filter: /^\./ }, ({ path, resolveDir }) => {
-          const name = relative('src', resolve(resolveDir, path));
-          return modules.includes(name) ? { path: `./cli.js#${name}`, external: true } : undefined;
-        });
-      },
-    },
-    ...own.plugins,
-  ],
-});
-
 const commands = readdirSync('src/cli/commands').map((file) => basename(file, '.ts'));
 const targets = readdirSync('compilers').filter((name) => existsSync(`compilers/${name}/target.ts`));
 const own = {
   ...common,
-  plugins: [splitLibraries],
+  plugins: [bundledSqlite, sharedLibraries(LIBRARIES)],
   define: {
     COMMAND_NAMES: JSON.stringify(commands),
     TARGET_NAMES: JSON.stringify(targets),
     BUNDLED_SQLITE: JSON.stringify(require('better-sqlite3/package.json').version),
   },
 };
+
+/** For the bundles that run at every tool call. They borrow the compilers, and whatever else they seldom need. */
+const perCall = (...borrowed) => ({
+  ...own,
+  ...wrapped,
+  minifyIdentifiers: true,
+  plugins: [ownParser, borrowedFromCli(['load/compile', 'effects/catalogue/compile', ...borrowed]), ...own.plugins],
+});
 
 rmSync('dist', { recursive: true, force: true });
 await Promise.all([
@@ -117,14 +93,9 @@ await Promise.all([
     banner: { js: '#!/usr/bin/env node' },
   }),
   build({ ...own, ...wrapped, entryPoints: ['src/cli/main.ts'], outfile: 'dist/cli.js' }),
-  buildInParts(
-    borrowing('load/compile', 'effects/catalogue/compile', 'hook/contained', 'sandbox/probe'),
-    'src/hook/main.ts',
-    'hook-main',
-    HOOK_PARTS,
-  ),
+  buildInParts(perCall('hook/contained', 'sandbox/probe'), 'src/hook/main.ts', 'hook-main', HOOK_PARTS),
   build({
-    ...borrowing('load/compile', 'effects/catalogue/compile', 'guard/decide'),
+    ...perCall('guard/decide'),
     entryPoints: ['src/hook/contained.ts'],
     outfile: 'dist/hook-contained.js',
   }),

@@ -10,6 +10,10 @@ const CALLS = {
   'a denied shell line': ['Bash', { command: 'git reset --hard HEAD~1' }],
   'an edit': ['Edit', { file_path: 'src/app.js', old_string: 'app', new_string: 'new' }],
 };
+/** Only git can tell which files this changes, so the hook starts a second process. */
+const GIT_CALL = ['Bash', { command: 'git checkout main' }];
+/** Node's own start varies by 3 ms from run to run. */
+const ROUNDS = 41;
 const BASE = `tool.builtin, exec { allow: true; }
 file { visible: true; editable: true; }
 exec:command("git reset *")[flags~="hard"] { allow: false; }
@@ -53,21 +57,24 @@ async function hooks(rules) {
   const settings = JSON.parse(readFileSync(join(workspace.root, '.claude/settings.local.json'), 'utf8'));
   const resident = ['sh', '-c', settings.hooks.PreToolUse[0].hooks[0].command];
   const server = spawn(process.execPath, [UMWELT, 'serve'], { cwd: workspace.root, env: workspace.env });
-  await once(server.stdout, 'data');
+  const socket = String(await once(server.stdout, 'data')).trim();
   try {
-    for (const [name, call] of Object.entries(CALLS)) {
+    for (const [name, call] of [...Object.entries(CALLS), ['a line that git is asked about', GIT_CALL]]) {
       const input = eventOf(workspace, call);
       for (const argv of [hookOf(workspace), resident]) answerOf(workspace, argv, input);
-      const times = race(workspace, {
+      const commands = {
         node: BARE_NODE,
         hook: { argv: hookOf(workspace), input },
         resident: { argv: resident, input },
         peer: { argv: [...binOf('cc-safety-net'), 'hook', '--coding-cli'], input },
-      });
+        curl: { argv: ['sh', '-c', 'curl -qs --noproxy "*" --unix-socket "$0" -d @- http://umwelt/', socket], input },
+      };
+      const times = race(workspace, commands, ROUNDS);
       const work = `${name}, ${rules.toLocaleString('en')} rules`;
       report(`hook: ${work}`, times.hook, '`node -e 0`', times.node, { atMost: 1.7 });
       report(`hook: ${work}`, times.hook, 'cc-safety-net', times.peer, { atLeast: 1.5 });
       report(`resident hook: ${work}`, times.resident, 'cc-safety-net', times.peer, { atLeast: 5 });
+      report(`resident hook: ${work}`, times.resident, '`curl` asking for nothing', times.curl);
     }
   } finally {
     server.kill();

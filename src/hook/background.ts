@@ -5,6 +5,7 @@ import { fstatSync, readFileSync, readSync, rmSync, writeFileSync } from 'node:f
 import { constants } from 'node:os';
 import { setTimeout as pause } from 'node:timers/promises';
 import { entryAt } from '../system/files';
+import { isRunning } from '../system/programs';
 import { PROGRAM } from './launcher';
 import type { Tickets } from './tickets';
 
@@ -75,14 +76,6 @@ export async function runDetached(args: readonly string[], report: number, ticke
   }
 }
 
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
-
 /** In the keeper: ends the sandbox when its call is cancelled, when its jobs are told to stop, or when the client exits. */
 export function watchAsKeeper(pids: string, report: number, tickets: Tickets): void {
   const [waiter, client] = pids.split(' ').map(Number);
@@ -91,7 +84,7 @@ export function watchAsKeeper(pids: string, report: number, tickets: Tickets): v
   process.on('exit', () => rmSync(job, { force: true }));
   setInterval(() => {
     const owner = reportedStatus(report) === undefined ? waiter : client;
-    if (!entryAt(job) || (owner && !isAlive(owner))) process.kill(process.pid, 'SIGTERM');
+    if (!entryAt(job) || (owner && !isRunning(owner))) process.kill(process.pid, 'SIGTERM');
   }, 100).unref();
 }
 
@@ -101,6 +94,6 @@ export async function stopJobs(line: string, tickets: Tickets): Promise<boolean>
   if (!pid || !entryAt(tickets.jobFile(pid))) return false;
   // The keeper ends itself, so a pid that has since been reused is never signalled.
   rmSync(tickets.jobFile(pid));
-  for (let tries = 0; tries < 100 && isAlive(pid); tries++) await pause(20);
+  for (let tries = 0; tries < 100 && isRunning(pid); tries++) await pause(20);
   return true;
 }

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { gitLayout } from '../../world/git';
 import type { Adapter } from '../guard/agents/adapter';
+import { ADAPTERS, adapterFor } from '../guard/agents/index';
 import { launcherText } from '../hook/launcher';
 import { readFromDisk } from '../load/inputs';
 import { entryAt } from '../system/files';
@@ -23,9 +24,10 @@ export function settingsText({ wiring }: Adapter, workspace: string): string | u
   return readFromDisk(join(workspace, wiring.file));
 }
 
-/** A file that cannot be parsed counts if it mentions us: `doctor` must report it. */
-export function isInstalled(adapter: Adapter, workspace: string): boolean {
-  return settingsText(adapter, workspace)?.includes(` hook --agent ${adapter.name}`) ?? false;
+/** The named agent, or else all that have the hook. A file that cannot be parsed counts if it mentions us. */
+export function namedOrInstalled(agent: string | undefined, workspace: string): Adapter[] {
+  if (agent !== undefined) return [adapterFor(agent)];
+  return ADAPTERS.filter((adapter) => settingsText(adapter, workspace)?.includes(` hook --agent ${adapter.name}`));
 }
 
 /** False if all was as it should be already. */

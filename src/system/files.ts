@@ -13,8 +13,8 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { codeOf } from './failure';
 import { observer } from './observer';
+import { isRunning } from './programs';
 
 /** The text of a UTF-8 file, without its byte order mark. Other encodings throw. */
 export function readText(path: string | number): string {
@@ -45,14 +45,6 @@ export interface WriteOptions {
   readonly durable?: boolean;
   /** The modification time, in seconds. */
   readonly modified?: number;
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) !== 'ESRCH';
-  }
 }
 
 /** Removes the drafts of writers that were killed. */

@@ -1,4 +1,5 @@
 import { isAbsolute } from 'node:path';
+import { codeOf } from './failure';
 
 /** Where programs live that no workspace has put there. */
 export const SYSTEM_FOLDERS: readonly string[] = [
@@ -14,4 +15,12 @@ export const SYSTEM_FOLDERS: readonly string[] = [
 /** A `PATH` for what runs outside any sandbox. The system's folders come first, because a project's own may be on it too. */
 export function trustedPath(): string {
   return [...SYSTEM_FOLDERS, ...(process.env.PATH ?? '').split(':').filter(isAbsolute)].join(':');
+}
+
+export function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) !== 'ESRCH';
+  }
 }

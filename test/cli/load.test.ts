@@ -1,5 +1,7 @@
-import { readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmdirSync, statSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { writeTree } from '../support/scratch';
 import { workspaceWith } from '../support/workspace';
 
 const OPEN = 'file { visible: true; }';
@@ -41,6 +43,19 @@ test('every edit takes effect at once, even one that keeps size and time', () =>
   expect(visible(workspace)).toBe('false');
   workspace.write({ 'more.umw': 'file { visble: true }' });
   expect(workspace.umwelt(['why', 'a'])).toMatchObject({ status: 2, stdout: '' });
+});
+
+test('a restricted folder that becomes a link is followed at once', async () => {
+  const workspace = workspaceWith({ 'policy.umw': 'outside { visible: true; } outside#~/keys { visible: false; }' });
+  const { home, umwelt } = workspace;
+  writeTree(home, { 'keys/': '', 'vault/a': '', '.local/state/': '' });
+  const verdict = () => umwelt(['why', join(home, 'vault/a'), 'visible']).stdout;
+  // Only a folder that has been still for a while is checked by its stamp.
+  await setTimeout(50);
+  expect(verdict()).toContain('visible: true');
+  rmdirSync(join(home, 'keys'));
+  symlinkSync('vault', join(home, 'keys'));
+  expect(verdict()).toContain('visible: false');
 });
 
 test('`--within` only shrinks', () => {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { ADAPTERS } from '../../src/guard/agents/index';
 import { MAX_PAYLOAD_BYTES } from '../../src/guard/agents/payload';
 import { Overdue, withinDeadline } from '../../src/hook/deadline';
+import { connect } from '../../src/system/sqlite';
 import { describeWith } from '../support/programs';
 import { UMWELT } from '../support/workspace';
 import { guarded, outputOf, POLICY } from './support';
@@ -105,6 +106,15 @@ test('a damaged journal denies', () => {
   for (const path of filesIn(state()).filter((file) => /journal/.test(file)))
     writeFileSync(path, Buffer.alloc(8192, 0x55));
   expect(ask(...READ)).toMatchObject(fixable(/journal/));
+});
+
+test('a journal that stays locked denies before the deadline, and the next call after that is allowed', () => {
+  const { ask, state } = guarded();
+  ask(...READ);
+  const holder = connect(join(state(), 'journal.db')).exec('BEGIN IMMEDIATE');
+  expect(ask(...READ)).toMatchObject(fixable(/journal .* is locked/));
+  holder.close();
+  expect(ask(...READ).decision).toBe('allow');
 });
 
 test('a state folder that cannot be made denies', () => {

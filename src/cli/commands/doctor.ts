@@ -1,9 +1,8 @@
 import type { Command } from 'commander';
-import { ADAPTERS, adapterFor } from '../../guard/agents/index';
 import { sourceOf } from '../../hook/options';
 import { workspaceOf } from '../../hook/policy';
 import { type Check, examine } from '../../install/doctor';
-import { isInstalled } from '../../install/install';
+import { namedOrInstalled } from '../../install/install';
 import { printable } from '../../system/text';
 import { addCommand, type PolicyOptions, withPolicyOptions } from '../options';
 import { EXIT, palette, print, printJson } from '../output';
@@ -18,10 +17,7 @@ function lineFor({ subject, status, message, help }: Check): string {
 function run(options: PolicyOptions & { readonly agent?: string }): void {
   const source = sourceOf(options);
   const workspace = workspaceOf(source);
-  const adapters =
-    options.agent === undefined
-      ? ADAPTERS.filter((adapter) => isInstalled(adapter, workspace))
-      : [adapterFor(options.agent)];
+  const adapters = namedOrInstalled(options.agent, workspace);
   const checks = examine(adapters, source, workspace);
   if (options.format === 'json') printJson({ checks });
   else print(checks.map(lineFor).join('\n'));

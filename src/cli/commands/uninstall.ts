@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
-import { ADAPTERS, adapterFor } from '../../guard/agents/index';
 import { sourceOf } from '../../hook/options';
 import { workspaceOf } from '../../hook/policy';
-import { isInstalled, uninstall } from '../../install/install';
+import { namedOrInstalled, uninstall } from '../../install/install';
 import { addCommand, type PolicyOptions, withPolicyOptions } from '../options';
 import { print, printJson } from '../output';
 import { AGENT_HELP } from './hook';
@@ -10,17 +9,11 @@ import { AGENT_HELP } from './hook';
 /** Works without a policy that loads, since that may be why it is wanted. */
 function run(options: PolicyOptions & { readonly agent?: string }): void {
   const workspace = workspaceOf(sourceOf(options));
-  const chosen =
-    options.agent === undefined
-      ? ADAPTERS.filter((adapter) => isInstalled(adapter, workspace))
-      : [adapterFor(options.agent)];
+  const chosen = namedOrInstalled(options.agent, workspace);
   const removed = chosen.filter((adapter) => uninstall(adapter, workspace));
+  const lines = removed.map(({ title, wiring }) => `removed the hook for ${title} from \`${wiring.file}\``);
   if (options.format === 'json') printJson({ removed: removed.map(({ name }) => name) });
-  else
-    print(
-      removed.map(({ title, wiring }) => `removed the hook for ${title} from \`${wiring.file}\``).join('\n') ||
-        'not installed',
-    );
+  else print(lines.join('\n') || 'not installed');
 }
 
 export function register(program: Command): void {

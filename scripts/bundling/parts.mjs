@@ -1,5 +1,6 @@
 // Builds one program as several bundles, so that a run reads only those that it calls. Each module has one home. An
 // import from another bundle becomes `require('./BUNDLE.js#MODULE')`, which the launcher loads when it is first used.
+import { readFileSync } from 'node:fs';
 import { relative } from 'node:path';
 import { build } from 'esbuild';
 
@@ -26,15 +27,17 @@ function lending(paths, exported) {
   return `${imports.join('\n')}\nexport const LENT = { ${entries} };`;
 }
 
-/** `parts` maps the name of each further bundle to a pattern for its modules. The rest go in `main`, with `entry`. */
+/** `parts` maps the name of each further bundle to patterns for its modules. The rest go in `main`, with `entry`. */
 export async function buildInParts(options, entry, main, parts) {
   const { inputs } = await inspect({ ...options, entryPoints: [entry] });
-  const homeOf = (path) => Object.keys(parts).find((name) => parts[name].test(path)) ?? main;
+  const homeOf = (path) => Object.keys(parts).find((name) => parts[name].some((pattern) => pattern.test(path))) ?? main;
   const crossings = (importer) =>
     (inputs[importer]?.imports ?? []).filter(
       ({ path, original, external }) => original && !external && homeOf(path) !== homeOf(importer),
     );
   const lent = [...new Set(Object.keys(inputs).flatMap((importer) => crossings(importer).map(({ path }) => path)))];
+  const changing = lent.find((path) => /^export let /m.test(readFileSync(path, 'utf8')));
+  if (changing) throw new Error(`${changing} exports a variable, so its importers must be in its own bundle`);
   const exported = await exportsOf(lent);
 
   const crossing = {

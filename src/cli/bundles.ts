@@ -1,0 +1,74 @@
+// Runs the bundles beside the launcher with V8's code cache, because parsing them would take longer than most commands
+// do. Each command has its own cache, which holds just the functions that it ran.
+import { closeSync, openSync, readSync } from 'node:fs';
+import { Script } from 'node:vm';
+import { isSealed, writeCache } from '../system/caches';
+import { stampOf } from '../system/files';
+import { shortName, stateFolder } from '../system/folders';
+
+/** A cache starts with a list of the routes whose functions it holds. V8 would copy data that is not aligned. */
+const ROUTES_BYTES = 2048;
+const MAX_FILE_BYTES = 4 * 2 ** 20;
+
+interface Loaded {
+  exports: unknown;
+  readonly routes: string;
+  save(routes: string): void;
+}
+
+/** Fresh memory costs more than reading into it does, so every file goes through this. Only what is used is paged in. */
+const room = Buffer.allocUnsafeSlow(MAX_FILE_BYTES);
+
+/** A file's bytes, until the next one is read. */
+function peek(path: string): Buffer {
+  const descriptor = openSync(path, 'r');
+  let size = 0;
+  for (let length = -1; length !== 0; size += length)
+    length = readSync(descriptor, room, size, room.length - size, size);
+  closeSync(descriptor);
+  return room.subarray(0, size);
+}
+
+export class Bundles {
+  private readonly loaded = new Map<string, Loaded>();
+  private readonly cacheFolder: string;
+
+  constructor(
+    command: string,
+    private readonly requireInBundle: (id: string) => unknown,
+  ) {
+    this.cacheFolder = `${stateFolder()}/code/${command}-${shortName(__dirname + process.execPath)}`;
+  }
+
+  has(name: string): boolean {
+    return this.loaded.has(name);
+  }
+
+  /** The exports of a bundle, such as `./cli.js`. */
+  load(name: string): unknown {
+    const known = this.loaded.get(name);
+    if (known) return known.exports;
+    const [filename, cacheFile] = [__dirname + name.slice(1), this.cacheFolder + name.slice(1)];
+    const version = `${stampOf(filename)} ${process.version}`;
+    const source = peek(filename).toString();
+    const cache = isSealed(cacheFile, version) ? peek(cacheFile) : undefined;
+    const script = new Script(source, { filename, cachedData: cache?.subarray(ROUTES_BYTES) });
+    const bundle: Loaded = {
+      exports: {},
+      routes: cache && !script.cachedDataRejected ? cache.toString('utf8', 0, ROUTES_BYTES) : '',
+      save(routes) {
+        const header = Buffer.alloc(ROUTES_BYTES, routes.padEnd(ROUTES_BYTES));
+        writeCache(cacheFile, version, Buffer.concat([header, script.createCachedData()]));
+      },
+    };
+    this.loaded.set(name, bundle);
+    script.runInThisContext()(bundle.exports, this.requireInBundle, bundle, filename, __dirname);
+    return bundle.exports;
+  }
+
+  /** Caches the functions that have run, unless they were cached for this way through the code before. */
+  remember(route: string): void {
+    for (const { routes, save } of this.loaded.values())
+      if (!routes.includes(`<${route}>`)) save(`<${route}>${routes}`);
+  }
+}
