@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const PROJECT = fileURLToPath(new URL('..', import.meta.url));
-export const UMWELT = join(PROJECT, 'dist/umwelt.js');
+export const UMWELT = join(PROJECT, 'dist/umwelt.cjs');
 export const BARE_NODE = [process.execPath, '-e', '0'];
 export const results = [];
 

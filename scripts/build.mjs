@@ -89,7 +89,8 @@ await Promise.all([
   build({
     ...common,
     entryPoints: ['src/cli/launcher.ts'],
-    outfile: 'dist/umwelt.js',
+    // For a `.js` file, Node would first look for a package.json and parse it.
+    outfile: 'dist/umwelt.cjs',
     banner: { js: '#!/usr/bin/env node' },
   }),
   build({ ...own, ...wrapped, entryPoints: ['src/cli/main.ts'], outfile: 'dist/cli.js' }),
@@ -105,7 +106,7 @@ await Promise.all([
     return build({ ...common, ...wrapped, stdin: { contents, resolveDir: '.' }, outfile: `dist/lib-${name}.js` });
   }),
 ]);
-chmodSync('dist/umwelt.js', 0o755);
+chmodSync('dist/umwelt.cjs', 0o755);
 
 // The catalogues are compiled once, here, so that no command parses their YAML.
 const compiler = resolve('dist/compile-catalogue.js');

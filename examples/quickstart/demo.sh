@@ -4,7 +4,7 @@ cd "$(dirname "$0")" || exit
 
 show() {
   printf '\n$ umwelt %s\n' "$*"
-  node ../../dist/umwelt.js "$@" 2>&1
+  node ../../dist/umwelt.cjs "$@" 2>&1
 }
 
 show why --mode implement src/auth.py editable || exit

@@ -6,7 +6,7 @@ import { entryAt, writeAtomically } from '../system/files';
 import { configFolder, makePrivateFolder, PACKAGE_FOLDER, stateFolder, workspaceState } from '../system/folders';
 import { shellWord } from '../system/text';
 
-export const PROGRAM: string = join(PACKAGE_FOLDER, 'dist/umwelt.js');
+export const PROGRAM: string = join(PACKAGE_FOLDER, 'dist/umwelt.cjs');
 
 /** These would load others' code into umwelt, or slow its start. */
 export const NODE_VARIABLES: readonly string[] = ['NODE_OPTIONS', 'NODE_EXTRA_CA_CERTS'];

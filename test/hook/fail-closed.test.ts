@@ -143,7 +143,7 @@ describeWith(['bwrap'], 'a full disk', () => {
 describe('the installed command', () => {
   test('blocks when the hook cannot even start', () => {
     const workspace = guarded();
-    const command = workspace.install().replace('umwelt.js', 'gone.js');
+    const command = workspace.install().replace('umwelt.cjs', 'gone.js');
     const result = workspace.spawn('sh', ['-c', command], { input: workspace.event(...READ) });
     expect(result).toMatchObject({ status: 2, stderr: expect.stringContaining('the call is denied') });
   });

@@ -99,8 +99,8 @@ test('it steps aside when umwelt is upgraded', async () => {
   const copy = join(workspace.top, 'umwelt');
   for (const folder of ['dist', 'vocab']) cpSync(join(PROJECT, folder), join(copy, folder), { recursive: true });
   symlinkSync(join(PROJECT, 'node_modules'), join(copy, 'node_modules'));
-  const { post, result } = await serving(workspace, [], join(copy, 'dist/umwelt.js'));
-  utimesSync(join(copy, 'dist/umwelt.js'), new Date(), new Date());
+  const { post, result } = await serving(workspace, [], join(copy, 'dist/umwelt.cjs'));
+  utimesSync(join(copy, 'dist/umwelt.cjs'), new Date(), new Date());
   expect((await post('/decide', {})).status).toBe(503);
   expect((await result).status).toBe(0);
 });
@@ -112,7 +112,7 @@ describeWith(['curl'], '`install --resident`', () => {
 
   test('asks the server', async () => {
     const workspace = guarded();
-    const command = workspace.install('claude-code', '--resident').replace('umwelt.js', 'gone.js');
+    const command = workspace.install('claude-code', '--resident').replace('umwelt.cjs', 'gone.js');
     await serving(workspace);
     expect(outputOf(await workspace.start('sh', ['-c', command], secret(workspace)).result).reason).toContain(
       'no secrets',

@@ -109,7 +109,7 @@ describe('the commands', () => {
       (text) => text.replace('"hooks": [', '"matcher": "Edit", "hooks": ['),
       /no umwelt hook for every `PreToolUse`/,
     ],
-    ['missing its program', (text) => text.replaceAll('dist/umwelt.js', 'gone/umwelt.js'), /the hook fails/],
+    ['missing its program', (text) => text.replaceAll('dist/umwelt.cjs', 'gone/umwelt.cjs'), /the hook fails/],
     ['silenced', (text) => text.replaceAll(' || {', ' >/dev/null || {'), /did not deny/],
     ['copied from elsewhere', (text) => text.replaceAll('/work ', '/other '), /pinned to another workspace/],
     ['cut short', (text) => text.slice(0, -9), /not valid JSON/],

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { scratchFolder, writeTree } from './scratch';
 
 export const PROJECT = join(__dirname, '../..');
-export const UMWELT = join(PROJECT, 'dist/umwelt.js');
+export const UMWELT = join(PROJECT, 'dist/umwelt.cjs');
 
 /** A scratch workspace with its own home folder and a cleared environment. */
 export function workspaceWith(tree = {}) {
