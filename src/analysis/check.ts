@@ -1,10 +1,11 @@
 import type { Statement } from '../cascade/statements';
 import { type Diagnostic, diagnose } from '../language/diagnostic';
 import type { Context } from '../query/entity';
+import { compareText } from '../system/text';
 import { type Aim, missesOf } from './aims';
 import { advisoryRules } from './checks/advisory-rule';
 import { defeatedGrant } from './checks/defeated-grant';
-import { about, type Code, type Finding, KINDS } from './checks/finding';
+import { about, type Code, type Finding, KINDS, kindOf } from './checks/finding';
 import { aimOf, missedCommand, missedPath } from './checks/missed-aim';
 import { missingJustifications } from './checks/missing-justification';
 import { neverMatches } from './checks/never-matches';
@@ -34,6 +35,8 @@ export interface CheckOptions {
 
 export interface Report {
   readonly diagnostics: readonly Diagnostic[];
+  /** About the rules that can never take effect, in the order of the text. */
+  readonly dead: readonly Finding[];
   /** They remove the redundant rules. */
   readonly fixes: readonly Revision[];
   /** Those that files on the disk gave cause for, and what was looked for there. */
@@ -78,7 +81,7 @@ export function checkPolicy(subject: Subject, options: CheckOptions): Report {
       unenforcedRule(claims, inquiry, abilities) ??
       unreachableDefault(claims, inquiry) ??
       defeatedGrant(claims, inquiry) ??
-      redundantRule(claims, inquiry, gone);
+      (ignore.includes('redundant-rule') ? undefined : redundantRule(claims, inquiry, gone));
     if (!idle || !isWanted(idle)) live.unshift(claims[0]);
     else {
       findings.push(idle);
@@ -115,10 +118,8 @@ export function checkPolicy(subject: Subject, options: CheckOptions): Report {
   findings.push(...others.filter(isWanted));
   const statements = inquiry.written.map(([{ statement }]) => statement);
   const diagnostics = [...diagnosticsOf(findings), ...onDisk].sort(
-    (left, right) =>
-      Number(left.file > right.file) - Number(left.file < right.file) ||
-      left.line - right.line ||
-      left.column - right.column,
+    (left, right) => compareText(left.file, right.file) || left.line - right.line || left.column - right.column,
   );
-  return { diagnostics, fixes: fixesFor(findings, statements), onDisk, aims };
+  const dead = findings.filter(({ code }) => kindOf(code)?.isDead).reverse();
+  return { diagnostics, dead, fixes: fixesFor(findings, statements), onDisk, aims };
 }

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { DFA, JS, NFA } from 'refa';
 import { LOCAL_HOSTS } from '../../src/analysis/logic/shapes';
+import { Sieve } from '../../src/analysis/logic/sieve';
 import { Automaton } from '../../src/patterns/automaton';
 import { canonicalHost, isLocalHost } from '../../src/patterns/hosts';
 import { matches } from '../../src/patterns/pattern';
@@ -71,4 +72,32 @@ test.each([
 ])('the patterns for local hosts agree with the query layer on %s', (name) => {
   const host = canonicalHost(name);
   expect(LOCAL_HOSTS.some((each) => matches(each, host))).toBe(isLocalHost(host));
+});
+
+test('the sieve finds exactly the patterns that match', () => {
+  const text = fc.array(fc.constantFrom('a', 'b', 'A', 'x', '/', '.'), { maxLength: 6 }).map((chars) => chars.join(''));
+  let found = 0;
+  fc.assert(
+    fc.property(fc.uniqueArray(pattern, { minLength: 8, maxLength: 16 }), text, (patterns, text) => {
+      const sieve = new Sieve();
+      for (const each of patterns) sieve.add(each);
+      const expected = patterns.filter((each) => matches(each, text));
+      expect(sieve.matching(text).toSorted()).toEqual(expected.toSorted());
+      found += expected.length;
+    }),
+    { numRuns: 3000, seed: 3 },
+  );
+  expect(found).toBeGreaterThan(1000);
+});
+
+test.each([
+  ['/a/.*/a', '/a/a', false],
+  ['/a/.*/b/.*/b', '/a/x/b/b', false],
+  ['/a/.*/b/.*/b', '/a/x/b/x/b', true],
+  ['/a/\\[b\\]\\.\\*.*', '/a/[b].*c', true],
+  ['/a/[^/]*\\.b', '/a/x/y.b', false],
+])('the sieve says of %s and %s: %s', (pattern, text, isMatch) => {
+  const sieve = new Sieve();
+  sieve.add(pattern);
+  expect(sieve.matching(text)).toEqual(isMatch ? [pattern] : []);
 });

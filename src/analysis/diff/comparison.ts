@@ -1,9 +1,9 @@
 import { restricts, type Statement } from '../../cascade/statements';
 import type { Property } from '../../language/vocabulary';
 import { type Level, valueIn } from '../levels';
-import type { Proposition } from '../logic/propositions';
+import { all, none, type Proposition } from '../logic/propositions';
 import type { Universe } from '../logic/universe';
-import { type Cascade, type Meaning, missingFrom, type Reach, type Translator } from '../meaning';
+import { type Cascade, casesOf, type Meaning, missingFrom, type Reach, type Translator } from '../meaning';
 import { answerFor, contextText, entityText, type Witness } from '../witness';
 import { type Cause, type Change, causeOf, type Direction, type Doubt, statementText } from './change';
 
@@ -13,6 +13,7 @@ export class Comparison {
   private readonly causes = new Map<Statement, Cause>();
   private readonly shown = new Set<Cause>();
   private readonly found = new Map<string, Change>();
+  private readonly grants = new Map<string, Proposition>();
   private readonly texts: Record<'tight' | 'loose', ReadonlySet<string>>;
 
   constructor(
@@ -43,6 +44,17 @@ export class Comparison {
       this.causes.set(claim.statement, isKept ? { ...cause, edit: 'kept' } : cause);
     }
     return this.causes.get(claim.statement) as Cause;
+  }
+
+  /** The cases in which `loose` reaches a level. Each policy protects its own files, and that is no change. */
+  granted(type: string, property: Property, level: Level): Proposition {
+    const key = `${type} ${property.name} ${level.name}`;
+    if (!this.grants.has(key)) {
+      const { tight, loose } = this;
+      const guarded = loose.inputsOf(property).flatMap((input) => tight.protection.sides(type, input, level).barring);
+      this.grants.set(key, all([loose.reaches(type, property, level), none(casesOf(guarded))]));
+    }
+    return this.grants.get(key) as Proposition;
   }
 
   /** The restrictions that only `tight` has, and whose loss changes no entity's own value. */

@@ -1,7 +1,7 @@
 import type { Property } from '../../language/vocabulary';
 import { type Level, levelsOf } from '../levels';
-import { isTrue, none, not, type Proposition, TRUE } from '../logic/propositions';
-import { type Cascade, casesOf, missingFrom, type Reach } from '../meaning';
+import { isTrue, not, TRUE } from '../logic/propositions';
+import { type Cascade, missingFrom, type Reach } from '../meaning';
 import type { Comparison } from './comparison';
 import { Novelties } from './novelties';
 
@@ -32,13 +32,7 @@ export function compareValues(
     [...before, ...after].map(({ value }) => value),
   );
 
-  // Each policy protects its own files, and that is no change.
-  const granted = (affected: Property, level: Level): Proposition[] => [
-    comparison.loose.reaches(type, affected, level),
-    ...comparison.loose
-      .inputsOf(affected)
-      .map((input) => none(casesOf(comparison.tight.protection.sides(type, input, level).barring))),
-  ];
+  const affectedHere = affectedBy(property, comparison, type);
 
   const searchFrom = (claims: readonly Reach[], others: readonly Reach[], side: 'tight' | 'loose'): void => {
     const novelties = new Novelties(others);
@@ -49,12 +43,19 @@ export function compareValues(
       const isBar = side === 'tight' && (isLimit || claim.tier === 'rule');
       const cause = comparison.cause(claim, side);
       const kinds = novelties.of(claim);
-      for (const affected of claim.isImplied ? [property] : affectedBy(property, comparison, type)) {
+      for (const affected of claim.isImplied ? [property] : affectedHere) {
         const unshown = new Set([TRUE, ...kinds]);
         for (const level of levels.filter(isRelevant)) {
           const lacking = isBar ? [] : [not(tight.sides(type, property, level).isOffered)];
           for (const kind of unshown) {
-            const witness = comparison.find(cause, type, ...granted(affected, level), ...lacking, claim.applies, kind);
+            const witness = comparison.find(
+              cause,
+              type,
+              comparison.granted(type, affected, level),
+              ...lacking,
+              claim.applies,
+              kind,
+            );
             if (!witness && kind === TRUE) break;
             if (!witness || !comparison.confirm(cause, witness, affected, level)) continue;
             for (const each of unshown) if (isTrue(each)) unshown.delete(each);

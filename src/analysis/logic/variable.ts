@@ -1,6 +1,7 @@
 import { Automaton, type State } from '../../patterns/automaton';
-import type { Pattern } from '../../patterns/pattern';
-import { accepts, type Spend, TextFinder } from '../../patterns/witness';
+import { literal, type Pattern } from '../../patterns/pattern';
+import { type Spend, TextFinder } from '../../patterns/witness';
+import { addTo } from '../../system/groups';
 import type { Match } from './propositions';
 import { likelierForms, plainTexts, type Shape } from './shapes';
 import { Sieve } from './sieve';
@@ -12,9 +13,16 @@ export interface Value {
   readonly matches: ReadonlySet<Match>;
   readonly wanted: readonly Match[];
   readonly unwanted: readonly Match[];
+  /** A wanted match spells out this very text, so no other value could keep to it. */
+  readonly isForced: boolean;
 }
 
-const MISSING: Value = { text: undefined, matches: new Set(), wanted: [], unwanted: [] };
+const MISSING: Value = { text: undefined, matches: new Set(), wanted: [], unwanted: [], isForced: false };
+
+const isSpelledBy = ({ patterns }: Match, text: string): boolean =>
+  patterns.length === 1 && patterns[0] === literal(text);
+
+const plainStartOf = (pattern: Pattern): string => pattern.slice(0, pattern.search(/[.[\\]|$/));
 
 /** One fact of the entity in question, or of one that is active. */
 export class Variable {
@@ -22,7 +30,7 @@ export class Variable {
   private readonly matches = new Map<string, Match>();
   private readonly matchesByPattern = new Map<Pattern, Match[]>();
   private readonly sieve = new Sieve();
-  private readonly starts = new Map<Match, State>();
+  private readonly automata = new Map<Match, State>();
   private readonly solved = new Map<string, string | undefined>();
   private readonly finder: TextFinder;
   private readonly forbidden: State;
@@ -45,9 +53,8 @@ export class Variable {
       match = { kind: 'match', id: this.matches.size, variable: this, patterns, assumed: undefined };
       this.matches.set(key, match);
       for (const pattern of patterns) {
-        if (this.matchesByPattern.get(pattern)?.push(match)) continue;
-        this.matchesByPattern.set(pattern, [match]);
-        this.sieve.add(pattern);
+        if (!this.matchesByPattern.has(pattern)) this.sieve.add(pattern);
+        addTo(this.matchesByPattern, pattern, match);
       }
     }
     return match;
@@ -59,9 +66,10 @@ export class Variable {
     if (!this.shape.isOptional) this.choose([], [], spend);
   }
 
-  /** Takes a value that keeps to what is already fixed, and to this too. False if there is none. */
+  /** Mends a match that the value gets wrong, and keeps to what is already fixed. False if no value does. */
   constrain(match: Match, truth: boolean, spend: Spend): boolean {
-    const { wanted, unwanted } = this.value;
+    const { wanted, unwanted, isForced } = this.value;
+    if (isForced) return false;
     return truth ? this.choose([...wanted, match], unwanted, spend) : this.choose(wanted, [...unwanted, match], spend);
   }
 
@@ -70,7 +78,8 @@ export class Variable {
     if (!this.solved.has(key)) this.solved.set(key, this.solve([...wanted, ...this.required], unwanted, spend));
     const text = this.solved.get(key);
     if (text === undefined) return false;
-    this.value = { text, matches: this.matchesOf(text), wanted, unwanted };
+    const isForced = wanted.some((match) => isSpelledBy(match, text));
+    this.value = { text, matches: this.matchesOf(text), wanted, unwanted, isForced };
     return true;
   }
 
@@ -78,8 +87,11 @@ export class Variable {
     const options = wanted.map(({ patterns }) =>
       patterns.filter((pattern) => !unwanted.some((other) => this.matchesByPattern.get(pattern)?.includes(other))),
     );
+    const starts = options.map((patterns) => patterns.map(plainStartOf));
     const fits = (text: string): boolean => {
-      if (accepts(this.forbidden.after(text))) return false;
+      // Most guesses fail on how they start, which costs far less to see than all that they match.
+      if (!starts.every((each) => each.some((start) => text.startsWith(start)))) return false;
+      if (this.forbidden.after(text).isMatch) return false;
       const matches = this.matchesOf(text);
       return wanted.every((each) => matches.has(each)) && !unwanted.some((each) => matches.has(each));
     };
@@ -99,8 +111,8 @@ export class Variable {
   }
 
   private startOf(match: Match): State {
-    if (!this.starts.has(match)) this.starts.set(match, new Automaton(match.patterns).start);
-    return this.starts.get(match) as State;
+    if (!this.automata.has(match)) this.automata.set(match, new Automaton(match.patterns).start);
+    return this.automata.get(match) as State;
   }
 
   private matchesOf(text: string): Set<Match> {
