@@ -1,9 +1,10 @@
 import { dirname } from 'node:path';
-import { matches } from '../patterns/pattern';
+import { Sieve } from '../analysis/logic/sieve';
+import type { Pattern } from '../patterns/pattern';
 import { joinWords, wordPatterns } from '../patterns/words';
-import { groupBy } from '../system/groups';
+import { addTo, groupBy } from '../system/groups';
 import { type CommandTest, CommandTests, patternOf, selectorOf, squeezed } from './command-tests';
-import type { Draft, Level } from './draft';
+import { type Draft, LEVELS, type Level } from './draft';
 import type { PathTranslator, Places } from './paths';
 import { readShellPattern, type ShellPattern, type Word } from './shell';
 
@@ -13,21 +14,21 @@ interface Entry extends CommandTest {
   readonly context: string;
 }
 
-const LEVELS: readonly Level[] = ['false', 'ask', 'true'];
-
 /** Leaves out each entry whose commands another covers at the same level or a stricter one. */
 function withoutCovered(entries: readonly Entry[]): Entry[] {
   const kept = new Set(entries);
-  const broad = entries.filter(({ extra, context }) => extra + context === '');
-  const patterns = new Map(broad.map((entry) => [entry, wordPatterns(patternOf(entry.words))]));
+  const sieve = new Sieve();
+  const owners = new Map<Pattern, Entry[]>();
+  for (const entry of entries.filter(({ extra, context }) => extra + context === '')) {
+    for (const pattern of wordPatterns(patternOf(entry.words))) {
+      if (!owners.has(pattern)) sieve.add(pattern);
+      addTo(owners, pattern, entry);
+    }
+  }
   for (const entry of entries) {
-    const covers = (other: Entry): boolean =>
-      (other.words[0] === entry.words[0] || !!other.words[0]?.includes('*')) &&
-      other !== entry &&
-      kept.has(other) &&
-      LEVELS.indexOf(other.level) <= LEVELS.indexOf(entry.level) &&
-      !!patterns.get(other)?.some((pattern) => matches(pattern, joinWords(entry.words)));
-    if (broad.some(covers)) kept.delete(entry);
+    const wider = sieve.matching(joinWords(entry.words)).flatMap((pattern) => owners.get(pattern) ?? []);
+    const isAsStrict = ({ level }: Entry): boolean => LEVELS.indexOf(level) >= LEVELS.indexOf(entry.level);
+    if (wider.some((other) => other !== entry && kept.has(other) && isAsStrict(other))) kept.delete(entry);
   }
   return [...kept];
 }

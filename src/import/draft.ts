@@ -5,7 +5,8 @@ import { printable } from '../system/text';
 export type Level = 'true' | 'ask' | 'false';
 
 const SECTIONS = ['Files', 'Outside the workspace', 'Commands', 'Hosts', 'Tools', 'Environment'] as const;
-const LEVELS: readonly Level[] = ['true', 'ask', 'false'];
+/** The most generous first. */
+export const LEVELS: readonly Level[] = ['true', 'ask', 'false'];
 const WRAP_AT = 96;
 
 export interface Line {

@@ -11,6 +11,7 @@ import type { Context } from '../query/entity';
 import type { Policy } from '../query/policy';
 import { Failure, messageOf } from '../system/failure';
 import { homeFolder } from '../system/folders';
+import { groupBy } from '../system/groups';
 import { counted } from '../system/text';
 import type { PastCall } from './history';
 
@@ -128,10 +129,12 @@ export function transcriptCalls(
     }
   }
   const ran = [...reader.ran.values()];
-  const isHere = ({ call }: Recorded): boolean => isWithin(resolvePath(call.cwd, workspace).path, workspace);
+  const inWorkspace = [...groupBy(ran, ({ call }) => call.cwd)].flatMap(([cwd, own]) =>
+    isWithin(resolvePath(cwd, workspace).path, workspace) ? own : [],
+  );
   // A session that works here may step outside for a while.
   const sessionOf = ({ line }: Recorded): string => optionalText(line, 'sessionId') ?? '';
-  const sessions = new Set(ran.filter(isHere).map(sessionOf));
+  const sessions = new Set(inWorkspace.map(sessionOf));
   const here = ran.filter((each) => sessions.has(sessionOf(each)));
   const calls = Journal.inMemory().closeAfter((journal) => {
     const setting = new Setting(policy, journal, context, AGENT, '');
