@@ -26,7 +26,7 @@ export interface Reach extends Claim {
 }
 
 /** What one policy's claims on one property do at one level. */
-export interface Sides {
+interface Sides {
   /** Those that reach the level, and so may grant it. */
   readonly granting: readonly Reach[];
   /** Rules and limits below the level, which nothing can overrule. */

@@ -12,7 +12,7 @@ export interface Revision {
   readonly addition?: string;
 }
 
-export interface TextEdit {
+interface TextEdit {
   readonly start: number;
   readonly end: number;
   readonly text: string;
@@ -144,7 +144,7 @@ class RuleEditor {
 }
 
 /** In the order of the text. */
-export function editsOf(revisions: readonly Revision[]): Map<Sheet, TextEdit[]> {
+function editsOf(revisions: readonly Revision[]): Map<Sheet, TextEdit[]> {
   const edits = new Map<Sheet, TextEdit[]>();
   for (const [sheet, own] of groupBy(revisions, ({ statement }) => statement.sheet)) {
     const list = [...groupBy(own, ({ statement }) => statement.rule)].flatMap(([rule, each]) =>

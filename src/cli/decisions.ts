@@ -1,6 +1,7 @@
 import type { Decision, Judgement, Verdict } from '../guard/decision';
 import { describeEffect, describeRule, groundsOf } from '../guard/explain';
 import { entityName } from '../query/entity';
+import { groupBy } from '../system/groups';
 import { printable } from '../system/text';
 import type { Palette } from './output';
 
@@ -27,12 +28,10 @@ function judgementLines(decision: Decision, judgement: Judgement, colours: Palet
 
 /** Of many effects that fare alike by one rule, the first few stand for the rest. */
 function stepLines(decision: Decision, judgements: readonly Judgement[], colours: Palette): string[] {
-  const groups = new Map<string, Judgement[]>();
-  for (const judgement of judgements) {
-    const key = `${judgement.effect?.kind} ${judgement.verdict} ${judgement.rule?.id ?? judgement.reason}`;
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)?.push(judgement);
-  }
+  const groups = groupBy(
+    judgements,
+    ({ effect, verdict, rule, reason }) => `${effect?.kind} ${verdict} ${rule?.id ?? reason}`,
+  );
   return [...groups.values()].flatMap((group) => {
     const shown = group.slice(0, MAX_ALIKE).map((judgement) => judgementLines(decision, judgement, colours));
     const more = group.length > MAX_ALIKE ? [`         ${colours.dim(`and ${group.length - MAX_ALIKE} more`)}`] : [];

@@ -1,5 +1,7 @@
 import type { Cause, Difference } from '../analysis/diff/change';
 import { sentencesOf, summaryOf } from '../analysis/diff/wording';
+import { codeSpan } from '../format/writing';
+import { addTo } from '../system/groups';
 import { counted, printable } from '../system/text';
 import type { Palette } from './output';
 
@@ -21,7 +23,7 @@ export function formatDifference({ verdict, changes, doubts }: Difference, colou
   const byCause = new Map<string, string[]>();
   const add = (line: string, cause?: Cause): void => {
     const reason = cause ? colours.dim(printable(`    ${placeOf(cause)}: ${ruleText(cause)}`)) : '';
-    byCause.set(reason, [...(byCause.get(reason) ?? []), line]);
+    addTo(byCause, reason, line);
   };
   for (const { direction, phrase, context, examples, cause } of sentences) {
     const [sign, paint] = direction === 'wider' ? ['+', colours.red] : ['-', colours.green];
@@ -36,22 +38,17 @@ export function formatDifference({ verdict, changes, doubts }: Difference, colou
   return [...lines, ...(lines.length > 0 ? [''] : []), summary].join('\n');
 }
 
-/** Inside a code span nothing is markup, a mention or a link. */
-function code(text: string): string {
-  const longest = Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length));
-  const [fence, margin] = ['`'.repeat(longest + 1), longest > 0 ? ' ' : ''];
-  return fence + margin + printable(text) + margin + fence;
-}
-
 export function markdownDifference({ verdict, changes, doubts }: Difference): string {
   const sentences = sentencesOf(changes);
-  const prose = (text: string): string => (/^[a-z ]+$/.test(text) ? text : code(text));
+  const prose = (text: string): string => (/^[a-z ]+$/.test(text) ? text : codeSpan(text));
   const rule = (cause?: Cause): string =>
-    cause ? `\n  - ${EDITS[cause.edit]}: ${code(ruleText(cause))} (${code(`${cause.file}:${cause.line}`)})` : '';
+    cause
+      ? `\n  - ${EDITS[cause.edit]}: ${codeSpan(ruleText(cause))} (${codeSpan(`${cause.file}:${cause.line}`)})`
+      : '';
   const items = [
     ...sentences.map(({ direction, phrase, context, examples, cause }) => {
-      const shown = examples.map((each) => code(each.replace(/^`(.*)`/s, '$1'))).join(', ');
-      return { direction, text: `- ${prose(phrase)}${context && ` in ${code(context)}`}: ${shown}${rule(cause)}` };
+      const shown = examples.map((each) => codeSpan(each.replace(/^`(.*)`/s, '$1'))).join(', ');
+      return { direction, text: `- ${prose(phrase)}${context && ` in ${codeSpan(context)}`}: ${shown}${rule(cause)}` };
     }),
     ...doubts.map(({ reason, cause }) => ({
       direction: 'unknown',

@@ -6,7 +6,7 @@ import { EXIT, reportFailure } from './output';
 declare const COMMAND_NAMES: readonly string[];
 
 /** What each file in `commands/` exports. Its action sets `process.exitCode` if that is not 0. */
-export interface CommandModule {
+interface CommandModule {
   register(program: Command): void;
 }
 

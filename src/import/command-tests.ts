@@ -3,9 +3,9 @@ import { shippedEntry } from '../effects/catalogue/shipped';
 import { Catalogue } from '../effects/catalogue/spec';
 import { parseArguments } from '../effects/programs/arguments';
 import { Scene } from '../effects/scene';
+import { idText } from '../format/writing';
 import { quote } from '../language/strings';
 import { product } from '../patterns/limits';
-import { idOf } from './draft';
 import type { Places } from './paths';
 
 /** A test of one parsed command. */
@@ -35,7 +35,7 @@ export const squeezed = (words: readonly string[]): string[] =>
 export function selectorOf({ words, extra }: CommandTest): string {
   const [name = '*', second] = words;
   if (words.length === 1 && name === '*') return `exec${extra}`;
-  return `exec${words.length === 2 && second === '*' && !name.includes('*') ? idOf(name) : commandTest(words)}${extra}`;
+  return `exec${words.length === 2 && second === '*' && !name.includes('*') ? `#${idText(name)}` : commandTest(words)}${extra}`;
 }
 
 /** In the source a wildcard crosses spaces, so one inside a word has a form for each way in which it could. */

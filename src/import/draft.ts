@@ -1,3 +1,4 @@
+import { commaLines } from '../format/writing';
 import { quote } from '../language/strings';
 import { groupBy } from '../system/groups';
 import { printable } from '../system/text';
@@ -34,27 +35,12 @@ const HEADINGS: Readonly<Record<Difference['outcome'], string>> = {
   stricter: 'Carried over in a stricter form',
 };
 
-/** `#name`, in quotes if it needs them. A path's or host's id may hold more without. */
-export function idOf(text: string, isPath = false): string {
-  return (isPath ? /^[\w./~@+-]+(?::\d+)?$/ : /^[\w-]+$/).test(text) ? `#${text}` : `#${quote(text)}`;
-}
-
-function wrapped(items: readonly string[]): string {
-  const lines: string[] = [];
-  for (const item of items) {
-    const last = lines.pop();
-    if (last === undefined) lines.push(item);
-    else lines.push(...(last.length + item.length < WRAP_AT ? [`${last}, ${item}`] : [last, item]));
-  }
-  return lines.join(',\n');
-}
-
 /** Several plain ids of one type read best as one `:is()`. */
 function selectorList(selectors: readonly string[]): string {
   const heads = selectors.map((selector) => /^(?:exec|tool|env)(?=#[\w-]+$)/.exec(selector)?.[0]);
   const ids = selectors.filter((_, index) => heads[index]).map((selector) => selector.replace(/^\w+/, ''));
   if (ids.length < 3) return selectors.join(',\n');
-  const list = wrapped(ids);
+  const list = commaLines(ids, WRAP_AT).join(',\n');
   const merged = `${heads.find(Boolean)}:is(${list.includes('\n') ? `\n${list}\n` : list})`;
   const others = selectors.filter((_, index) => !heads[index]);
   return others.length > 0 ? `${merged},\n${others.join(',\n')}` : merged;
@@ -69,13 +55,12 @@ const statesVisible = ({ section, property, level }: Line): boolean =>
 function rulesOf(lines: readonly Line[]): string[] {
   const keyOf = ({ property, group, remark, isLimit }: Line): string =>
     JSON.stringify([property, group, remark, isLimit]);
-  const rules = [...groupBy(lines, keyOf).values()].map((group) => {
-    const { property, level, remark, isLimit } = group[0] as Line;
-    const implied = statesVisible(group[0] as Line) ? 'visible: true; ' : '';
+  return [...groupBy(lines, keyOf).values()].map((group) => {
+    const { property, level, remark, isLimit } = group[0];
+    const implied = statesVisible(group[0]) ? 'visible: true; ' : '';
     const rule = `${selectorList([...new Set(group.map(({ selector }) => selector))])} { ${implied}${property}: ${level}; }`;
     return `${remark ? `${comment(remark)}\n` : ''}${isLimit ? `@limit {\n${rule}\n}` : rule}`;
   });
-  return rules;
 }
 
 /** A policy while it is being gathered. */
@@ -129,7 +114,7 @@ export class Draft {
     const lists = Object.entries(HEADINGS).map(([outcome, heading]) => {
       const own = this.differences.filter((each) => each.outcome === outcome);
       const lines = [...groupBy(own, ({ reason }) => reason).values()].flatMap((group) => [
-        `  ${group[0]?.reason}:`,
+        `  ${group[0].reason}:`,
         ...new Set(group.map(({ source }) => `    ${source}`)),
       ]);
       return own.length > 0 ? [heading, ...lines].map(comment).join('\n') : '';

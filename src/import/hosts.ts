@@ -1,6 +1,7 @@
+import { idText } from '../format/writing';
 import { quote } from '../language/strings';
 import { canonicalHost, formatAddress, parseAddress } from '../patterns/hosts';
-import { type Draft, idOf, type Level } from './draft';
+import type { Draft, Level } from './draft';
 
 function suffixTest(suffix: string): string | undefined {
   const address = parseAddress(`x${suffix}`);
@@ -13,7 +14,7 @@ function exactTest(domain: string): string | undefined {
   if (domain === '*') return '';
   if (/^\*\.[^*]+$/.test(domain)) return suffixTest(domain.slice(1));
   const address = parseAddress(domain);
-  return address && idOf(formatAddress(address), true);
+  return address && `#${idText(formatAddress(address), 'place')}`;
 }
 
 /** The tests for those of any other pattern, and more. */

@@ -19,7 +19,7 @@ export interface ImportOptions {
   readonly scope?: 'project' | 'user';
 }
 
-export interface Imported {
+interface Imported {
   readonly policy: string;
   readonly differences: readonly Difference[];
 }

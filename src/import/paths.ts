@@ -1,8 +1,9 @@
 import { join, relative } from 'node:path';
 import { isWithin } from '../../world/paths';
+import { idText } from '../format/writing';
 import { globPatterns } from '../patterns/glob';
 import { matches } from '../patterns/pattern';
-import { type Draft, idOf, type Level } from './draft';
+import type { Draft, Level } from './draft';
 
 /** Absolute and real. */
 export interface Places {
@@ -24,6 +25,8 @@ export interface PathRule {
   /** Absolute paths below a literal pattern that it does not reach. */
   readonly except?: readonly string[];
 }
+
+const pathTest = (path: string): string => `#${idText(path, 'place')}`;
 
 const CLASS = /(?<!\\)\[[^\]]+\]/g;
 const isLiteral = (name: string): boolean => !/[*?]/.test(name.replace(/\\./g, ''));
@@ -51,7 +54,7 @@ function restsBelow(names: readonly string[], folder: readonly string[]): (reado
 function workspaceSelector(names: readonly string[], isGrant: boolean): string {
   const stem = names.at(-1) === '**' ? names.slice(0, -1) : names;
   if (stem.length === 0 || (!isGrant && stem.every((name) => /^\*+$/.test(name)) && stem.length <= 2)) return 'file';
-  if (stem.every(isLiteral)) return (stem === names ? 'file' : 'dir') + idOf(`/${stem.map(unescaped).join('/')}`, true);
+  if (stem.every(isLiteral)) return (stem === names ? 'file' : 'dir') + pathTest(`/${stem.map(unescaped).join('/')}`);
   return `file:glob("${globOf(names)}${isGrant || stem !== names ? '' : '{,/**}'}")`;
 }
 
@@ -104,7 +107,7 @@ export class PathTranslator {
     if (except.some((path) => isWithin(workspace, path))) return;
     const spared = except
       .filter((path) => isWithin(path, workspace))
-      .map((path) => idOf(path.slice(workspace.length), true));
+      .map((path) => pathTest(path.slice(workspace.length)));
     for (const rest of restsBelow(names, workspace.split('/').filter(Boolean))) {
       const selector =
         context + workspaceSelector(rest, level === 'true') + (spared.length > 0 ? `:not(${spared.join(', ')})` : '');
@@ -138,6 +141,6 @@ export class PathTranslator {
 
   private outsideId(path: string): string {
     const { home } = this.places;
-    return path === '/' ? '' : idOf(isWithin(path, home) ? join('~', relative(home, path)) : path, true);
+    return path === '/' ? '' : pathTest(isWithin(path, home) ? join('~', relative(home, path)) : path);
   }
 }

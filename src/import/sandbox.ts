@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import { expandHome, isWithin } from '../../world/paths';
+import { idText } from '../format/writing';
 import { redactWord } from '../journal/redact';
-import { type Draft, idOf, type Level } from './draft';
+import type { Draft, Level } from './draft';
 import { addDomain } from './hosts';
 import type { PathRule, PathTranslator, Places } from './paths';
 import type { Setting } from './settings';
@@ -11,7 +12,7 @@ export const START_UP_NAMES =
   '.bashrc .bash_profile .zshrc .zprofile .profile .gitconfig .gitmodules .ripgreprc .mcp.json'.split(' ');
 export const START_UP_FILES = `file:glob("**/{${START_UP_NAMES.join()}}")`;
 
-export interface SandboxReading {
+interface SandboxReading {
   readonly draft: Draft;
   readonly paths: PathTranslator;
   readonly places: Places;
@@ -85,7 +86,7 @@ export function readSandbox(sandbox: Setting, reading: SandboxReading): void {
   for (const variable of sandbox.at('credentials').at('envVars').items())
     draft.add({
       section: 'Environment',
-      selector: `env${idOf(variable.at('name').text())}`,
+      selector: `env#${idText(variable.at('name').text())}`,
       property: 'allow',
       level: 'false',
     });

@@ -1,7 +1,8 @@
 import { shippedEntry } from '../effects/catalogue/shipped';
+import { idText } from '../format/writing';
 import { quote } from '../language/strings';
 import { nearest } from '../system/text';
-import { type Draft, idOf, type Level } from './draft';
+import type { Draft, Level } from './draft';
 
 /** A rule on the first of each list holds for the others too. */
 const FAMILIES = [
@@ -37,7 +38,7 @@ export function addTool(draft: Draft, source: string, name: string, level: Level
     const known: string[] = JSON.parse(shippedEntry('table:tools') as string);
     const meant = known.includes(name) ? undefined : nearest(name, known, 2);
     if (meant) draft.note(source, 'left out', `there is no such tool; did you mean \`${meant}\`?`);
-    else for (const each of relativesOf(name, level)) addSelector(draft, idOf(each), level, server);
+    else for (const each of relativesOf(name, level)) addSelector(draft, `#${idText(each)}`, level, server);
   }
 }
 
@@ -52,5 +53,6 @@ export function addTarget(draft: Draft, source: string, tool: string, pattern: s
   // As in a command, `:*` is also the old way to write "and anything after it".
   const start = level === 'true' ? prefix : prefix.replace(/:$/, '');
   const test = name === prefix ? `[target=${quote(name)}]` : start && `[target^=${quote(start)}]`;
-  for (const each of relativesOf(tool, level)) addSelector(draft, idOf(each) + (name === '' ? '' : test), level, tool);
+  for (const each of relativesOf(tool, level))
+    addSelector(draft, `#${idText(each)}${name === '' ? '' : test}`, level, tool);
 }

@@ -4,7 +4,7 @@ import { readText } from '../system/files';
 import { PACKAGE_FOLDER } from '../system/folders';
 
 /** A command whose output `init` reads. */
-export interface Question {
+interface Question {
   readonly run: readonly [string, ...string[]];
   /** Asked only if the project has this file. */
   readonly when?: string;

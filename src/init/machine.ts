@@ -27,7 +27,7 @@ export function outputOf([name, ...args]: readonly [string, ...string[]], worksp
   return status === 0 ? stdout : '';
 }
 
-/** The settings in a file, without its comments; undefined if there is no such file. */
+/** The text of a settings file; undefined if there is no such file. */
 export function settingsIn(file: string, workspace: string): string | undefined {
   const path = resolve(workspace, expandHome(file, homeFolder()));
   return statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, 'utf8') : undefined;

@@ -1,6 +1,8 @@
 // Findings to the text of a policy.
+
 import { isWithin } from '../../world/paths';
 import { formatSheet } from '../format/format';
+import { idText } from '../format/writing';
 import { quote } from '../language/strings';
 import { homeFolder } from '../system/folders';
 import type { Findings, Setting } from './detect';
@@ -24,7 +26,7 @@ const READERS = {
 };
 
 function selector(type: string, id: string): string {
-  return `${type}#${/^[\w/~.:-]+$/.test(id) ? id : quote(id)}`;
+  return `${type}#${idText(id, type === 'env' ? 'name' : 'place')}`;
 }
 
 function outside(path: string): string {

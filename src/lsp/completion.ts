@@ -3,8 +3,8 @@ import { type CompletionItem, CompletionItemKind as Kind, type Range } from 'vsc
 import { listFolder } from '../../world/listing';
 import { expandHome } from '../../world/paths';
 import type { LoweredLayer } from '../cascade/lower';
+import { idText } from '../format/writing';
 import { presetNames } from '../language/imports';
-import { quote } from '../language/strings';
 import type { EntityType } from '../language/vocabulary';
 import type { Checked } from '../load/compile';
 import { type Cursor, cursorAt } from './cursor';
@@ -172,8 +172,7 @@ class Completer {
   private bareIds(typed: string): Offer[] | undefined {
     const isName = this.cursor.type?.ids === 'name';
     if (isName && typed.includes('.')) return undefined;
-    const isPlain = isName ? /^[\w-]+$/ : /^[\w./~@+-]+$/;
-    return this.ids(typed).map((offer) => (isPlain.test(offer.name) ? offer : { ...offer, insert: quote(offer.name) }));
+    return this.ids(typed).map((offer) => ({ ...offer, insert: idText(offer.name, isName ? 'name' : 'place') }));
   }
 }
 

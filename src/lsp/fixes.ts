@@ -1,7 +1,7 @@
 import type { Diagnostic } from '../language/diagnostic';
 
 /** A change to the line that a diagnostic starts on. Columns count from 0. */
-export interface Fix {
+interface Fix {
   readonly title: string;
   readonly start: number;
   readonly end: number;

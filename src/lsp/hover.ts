@@ -1,21 +1,15 @@
 import { relative } from 'node:path';
+import { codeSpan } from '../format/writing';
 import { type Selector, selectorText } from '../language/syntax';
 import type { Checked, Compiled } from '../load/compile';
 import type { Claim } from '../query/claims';
 import { Disk } from '../survey/disk';
 import { placesWhere } from '../survey/survey';
-import { printable } from '../system/text';
 import { cursorAt } from './cursor';
 import type { Project } from './project';
 import { AT_RULES, propertiesOf, pseudoClassesOf, STEPS, VERDICTS, type Word } from './words';
 
 const MAX_SHOWN = 12;
-
-/** Any text as a Markdown code span. */
-function code(text: string): string {
-  const fence = '`'.repeat(Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
-  return fence.length > 1 ? `${fence} ${printable(text)} ${fence}` : `\`${printable(text)}\``;
-}
 
 function wordAt({ own: { vocabulary } }: Checked, text: string, offset: number): Word | undefined {
   const start = offset - (/[\w-]*$/.exec(text.slice(Math.max(0, offset - 64), offset))?.[0].length ?? 0);
@@ -67,12 +61,12 @@ function describe(compiled: Compiled, selector: Selector): string[] {
   const more = found && found.length > MAX_SHOWN ? ` and ${found.length - MAX_SHOWN} more` : '';
   return [
     [
-      code(text),
+      codeSpan(text),
       '',
-      ...reasons.map((reason) => `- ${code(reason)}`),
-      ...conditions.map((each) => `- while ${code(each.text)} is active`),
+      ...reasons.map((reason) => `- ${codeSpan(reason)}`),
+      ...conditions.map((each) => `- while ${codeSpan(each.text)} is active`),
     ].join('\n'),
-    ...(found ? [`Matches today: ${found.slice(0, MAX_SHOWN).map(code).join(', ') || 'nothing'}${more}`] : []),
+    ...(found ? [`Matches today: ${found.slice(0, MAX_SHOWN).map(codeSpan).join(', ') || 'nothing'}${more}`] : []),
   ];
 }
 

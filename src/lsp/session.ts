@@ -7,7 +7,7 @@ import type { Diagnostic } from '../language/diagnostic';
 import { readFromDisk } from '../load/inputs';
 import type { Plan } from '../load/load';
 import { inRealFolder } from '../load/locate';
-
+import { addTo } from '../system/groups';
 import { Project, projectOf } from './project';
 
 /** Examples and findings need a database, so they wait for a pause in the typing. */
@@ -109,8 +109,7 @@ export class Session {
         const uri = this.documentAt(path)?.uri ?? pathToFileURL(path).href;
         const { file, line, message } = diagnostic;
         const atTop = { line: 1, column: 1, endLine: 1, endColumn: 1, message: `${file}:${line}: ${message}` };
-        const shown = shownAs(own ? diagnostic : { ...diagnostic, ...atTop });
-        if (!byUri.get(uri)?.push(shown)) byUri.set(uri, [shown]);
+        addTo(byUri, uri, shownAs(own ? diagnostic : { ...diagnostic, ...atTop }));
       }
     }
     for (const [uri, all] of byUri) {

@@ -4,6 +4,7 @@ import { WORD_END } from '../patterns/words';
 import type { Answer } from '../query/answer';
 import type { Claim } from '../query/claims';
 import type { Scope } from '../query/scope';
+import { addTo } from '../system/groups';
 import { accessOf } from './access';
 
 /** Names and selectors, by what the policy answers for them. */
@@ -75,7 +76,7 @@ export function reachOf(scope: Scope, type: string): Reach {
   }
   if (type === 'outside') verdicts.set('system folders', verdictFor(scope, type, { facts: { id: '/usr' } }));
   verdicts.set('anything else', verdictFor(scope, type, { facts: type === 'outside' ? { id: `/${UNHEARD_OF}` } : {} }));
-  const reach: Reach = {};
-  for (const [name, verdict] of verdicts) if (!reach[verdict]?.push(name)) reach[verdict] = [name];
-  return reach;
+  const reach = new Map<string, string[]>();
+  for (const [name, verdict] of verdicts) addTo(reach, verdict, name);
+  return Object.fromEntries(reach);
 }

@@ -1,5 +1,7 @@
 import type { Palette } from '../cli/output';
+import { commaLines } from '../format/writing';
 import { homeFolder } from '../system/folders';
+import { groupBy } from '../system/groups';
 import { printable } from '../system/text';
 import { ACCESS } from './access';
 import type { Reach } from './reach';
@@ -26,11 +28,7 @@ function nameOf({ name, kind, target }: Entry): string {
 
 /** A folder's entries. Beyond the first few that are alike, only their number is given. */
 function rowsBelow(folder: Entry, indent: string, showsAll: boolean): Row[] {
-  const groups = new Map<string, Entry[]>();
-  for (const entry of folder.entries ?? []) {
-    const key = entry.entries ? '' : likeness(entry);
-    if (!groups.get(key)?.push(entry)) groups.set(key, [entry]);
-  }
+  const groups = groupBy(folder.entries ?? [], (entry) => (entry.entries ? '' : likeness(entry)));
   const crowds = [...groups.values()].filter((group) => !showsAll && group.length > MAX_ALIKE + 1);
   const leftOut = new Set(crowds.flatMap((group) => group.slice(MAX_ALIKE)));
   const shown = (folder.entries ?? []).filter((entry) => !leftOut.has(entry));
@@ -42,7 +40,7 @@ function rowsBelow(folder: Entry, indent: string, showsAll: boolean): Row[] {
     ]),
     ...crowds.map((group, index): Row => {
       const count = group.length - MAX_ALIKE;
-      const isMixed = group[0]?.entries !== undefined;
+      const isMixed = group[0].entries !== undefined;
       return [
         branch(shown.length + index),
         `… ${count} more${isMixed ? ' mixed folders' : ''}`,
@@ -75,14 +73,13 @@ export function renderReach(title: string, reach: Reach, colours: Palette): stri
   const width = Math.max(...verdicts.map((verdict) => verdict.length), 'allow'.length);
   const home = `${homeFolder()}/`;
   const linesOf = (verdict: string): string[] => {
-    const lines: string[] = [];
-    for (const each of reach[verdict] ?? []) {
+    const names = (reach[verdict] ?? []).map((each) => {
       const whole = printable(`${each}/`.startsWith(home) ? `~${each.slice(home.length - 1)}` : each);
-      const name = whole.length > MAX_SELECTOR ? `${whole.slice(0, MAX_SELECTOR)}…` : whole;
-      const last = lines.pop();
-      if (last === undefined) lines.push(name);
-      else lines.push(...(width + last.length + name.length < WIDTH ? [`${last}, ${name}`] : [`${last},`, name]));
-    }
+      return whole.length > MAX_SELECTOR ? `${whole.slice(0, MAX_SELECTOR)}…` : whole;
+    });
+    const lines = commaLines(names, WIDTH - width)
+      .join(',\n')
+      .split('\n');
     const label = tinted(verdict, verdict.padEnd(width), colours);
     return lines.map((line, index) => `  ${index === 0 ? label : ' '.repeat(width)}  ${line}`);
   };

@@ -1,12 +1,14 @@
 import { basename, join } from 'node:path/posix';
 import { listFolder } from '../../world/listing';
 import { shippedEntry } from '../effects/catalogue/shipped';
+import { commaLines, idText } from '../format/writing';
 import { quote } from '../language/strings';
 import { allOf, atom, type Formula } from '../patterns/formula';
 import { type Address, formatAddress, isLocalHost, parseAddress } from '../patterns/hosts';
 import { literal } from '../patterns/pattern';
 import type { Header } from '../query/header';
 import { groupBy } from '../system/groups';
+import { compareText } from '../system/text';
 import type { Use } from './usage';
 
 /** What a person would grant to cover some uses: a folder, a host, a program. */
@@ -23,10 +25,8 @@ const MAX_TOP_FILES = 4;
 const DESCENT = { maxDepth: 3, minCalls: 10, maxFolders: 3, maxShare: 0.5 };
 const LIST_WIDTH = 90;
 
-const grouped = (uses: readonly Use[], keyOf: (use: Use) => string): [string, Use[]][] =>
-  [...groupBy(uses, keyOf)].sort(([left], [right]) => (left < right ? -1 : 1));
-
-const idTest = (id: string, bare: RegExp): string => `#${bare.test(id) ? id : quote(id)}`;
+const inOrderBy = (uses: readonly Use[], keyOf: (use: Use) => string): [string, Use[]][] =>
+  [...groupBy(uses, keyOf)].sort(([left], [right]) => compareText(left, right));
 
 /** Each call counts once, however many of its effects fall in the area. */
 export function callsIn(uses: readonly Use[]): number {
@@ -39,7 +39,7 @@ class PathAreas {
   of(uses: readonly Use[]): Area[] {
     if (uses.some(({ entity }) => entity.id === '/')) return [{ type: 'file', test: '', formula: [[]], uses }];
     // Caches such as `__pycache__` appear wherever there is code.
-    const scattered = grouped(
+    const scattered = inOrderBy(
       uses.filter(({ isGenerated }) => isGenerated),
       ({ entity }) => basename(entity.id),
     ).filter(([name, own]) => !/[*?]/.test(name) && new Set(own.map(({ entity }) => entity.id)).size > 1);
@@ -48,7 +48,7 @@ class PathAreas {
       '',
       uses.filter(({ isGenerated, entity }) => !isGenerated || !names.has(basename(entity.id))),
     );
-    const single = grouped(files, ({ entity }) => entity.id);
+    const single = inOrderBy(files, ({ entity }) => entity.id);
     return [
       ...folders.flatMap(([id, own]) => this.folder(id, own, 1)),
       ...scattered.map(([name, own]) =>
@@ -66,7 +66,7 @@ class PathAreas {
       const slash = id.indexOf('/', folder.length + 1);
       return slash >= 0 ? id.slice(0, slash) : isFolder && id !== folder ? id : '';
     };
-    const groups = grouped(uses, childOf);
+    const groups = inOrderBy(uses, childOf);
     return [groups.find(([id]) => id === '')?.[1] ?? [], groups.filter(([id]) => id !== '')];
   }
 
@@ -89,7 +89,7 @@ class PathAreas {
   }
 
   private path(type: string, id: string, uses: readonly Use[]): Area {
-    return this.area(type, idTest(id, /^[\w./-]+$/), [this.literal(id), `${this.literal(id)}/.*`], uses);
+    return this.area(type, `#${idText(id, 'place')}`, [this.literal(id), `${this.literal(id)}/.*`], uses);
   }
 
   private area(type: string, test: string, patterns: readonly string[], uses: readonly Use[]): Area {
@@ -107,15 +107,15 @@ function hostAreas(uses: readonly Use[]): Area[] {
     const address = parseAddress(entity.id) as Address;
     return isLocalHost(address.host) ? formatAddress(address) : address.host;
   };
-  return grouped(uses, nameOf).map(([name, own]) => {
+  return inOrderBy(uses, nameOf).map(([name, own]) => {
     const { host, port } = parseAddress(name) as Address;
     const formula = allOf([atom('host', [literal(host)]), ...(port ? [atom('port', [String(port)])] : [])]);
-    return { type: 'network', test: idTest(name, /^[\w.:-]+$/), formula, uses: own };
+    return { type: 'network', test: `#${idText(name, 'place')}`, formula, uses: own };
   });
 }
 
 function named(type: string, id: string, uses: readonly Use[]): Area {
-  return { type, test: idTest(id, /^[a-z_][\w-]*$/i), formula: atom('id', [literal(id.normalize('NFC'))]), uses };
+  return { type, test: `#${idText(id)}`, formula: atom('id', [literal(id.normalize('NFC'))]), uses };
 }
 
 /** The built-in tools go together, and so do those of one server, unless the grant lists tools one by one. */
@@ -123,7 +123,7 @@ function toolAreas(uses: readonly Use[], isListed: boolean): Area[] {
   const builtIn: string[] = JSON.parse(shippedEntry('table:tools') as string);
   const familyOf = ({ entity: { id } }: Use): string =>
     builtIn.includes(id) ? '' : (/^mcp__.+?__/.exec(id)?.[0] ?? id);
-  return grouped(uses, (use) => (isListed ? use.entity.id : familyOf(use))).map(([family, own]) => {
+  return inOrderBy(uses, (use) => (isListed ? use.entity.id : familyOf(use))).map(([family, own]) => {
     if (family === '') return { type: 'tool', test: '.builtin', formula: atom('id', builtIn), uses: own };
     if (family === own[0]?.entity.id) return named('tool', family, own);
     return {
@@ -140,7 +140,7 @@ export function areasOf(type: string, uses: readonly Use[], header: Header, isLi
   if (type === 'file') return new PathAreas(header).of(uses);
   if (type === 'network') return hostAreas(uses);
   if (type === 'tool') return toolAreas(uses, isListed);
-  return grouped(uses, ({ entity }) => entity.id).map(([id, own]) => named(type, id, own));
+  return inOrderBy(uses, ({ entity }) => entity.id).map(([id, own]) => named(type, id, own));
 }
 
 export const selectorOf = ({ type, test }: Area): string => type + test;
@@ -153,12 +153,6 @@ export const optionOf = (area: Area): string =>
 export function selectorsOf(areas: readonly Area[]): string[] {
   const type = areas[0]?.type;
   if (areas.length <= 2 || (type !== 'exec' && type !== 'tool')) return areas.map(selectorOf);
-  const lists = [''];
-  for (const { test } of areas) {
-    const last = lists.pop() as string;
-    lists.push(
-      ...(last === '' ? [test] : last.length + test.length < LIST_WIDTH ? [`${last}, ${test}`] : [last, test]),
-    );
-  }
-  return lists.map((list) => `${type}:is(${list})`);
+  const tests = areas.map(({ test }) => test);
+  return commaLines(tests, LIST_WIDTH).map((list) => `${type}:is(${list})`);
 }

@@ -21,13 +21,13 @@ import { type Widening, wideningsOf } from './widenings';
 export const MIN_CALLS = 30;
 
 /** The policy with some steps applied, once that has been verified. */
-export interface Tightened {
+interface Tightened {
   readonly text: string;
   readonly compiled: Compiled;
   readonly difference: Difference;
 }
 
-export interface RuleCount {
+interface RuleCount {
   readonly file: string;
   readonly line: number;
   readonly selector: string;

@@ -7,7 +7,7 @@ import { entryAt } from '../system/files';
 import type { PastCall } from './history';
 
 /** What a command that cannot be seen into has left on the disk. */
-export interface Trace {
+interface Trace {
   readonly path: string;
   readonly isFolder: boolean;
   /** Git ignores it, as it does build output and caches. */

@@ -1,6 +1,6 @@
 import type { Property } from '../../language/vocabulary';
 import type { Claim } from '../../query/claims';
-import { type Level, levelsOf } from '../levels';
+import { type Level, levelsOf, PERMISSIONS } from '../levels';
 import { all, FALSE, none, type Proposition } from '../logic/propositions';
 import type { Cascade, Meaning, Reach } from '../meaning';
 import { scopeFor, type Witness } from '../witness';
@@ -33,7 +33,6 @@ const UNGRANTED: readonly Ungranted[] = [
   { type: 'outside', property: 'editable', passes: inTmp, remark: "in a sandbox's own `/tmp`" },
 ];
 
-const SCALE = ['false', 'ask', 'true'];
 const isOnCall = (conditions: readonly { type: string }[] = []): boolean =>
   conditions.some(({ type }) => type === 'call');
 
@@ -46,7 +45,7 @@ function strictestBan({ subject: { policy } }: Meaning, witness: Witness, ungran
         .ask(witness.entity)
         .standing(property)
         .filter(({ tier }) => tier === 'rule' || tier === 'limit');
-  return Math.min(SCALE.length - 1, ...bans.map(({ value }) => SCALE.indexOf(value as string)));
+  return Math.min(PERMISSIONS.length - 1, ...bans.map(({ value }) => PERMISSIONS.indexOf(value as string)));
 }
 
 /** Dropping a ban on what nothing grants leaves every value as it was, and still lets more calls through. */
@@ -76,8 +75,8 @@ export function compareBans(comparison: Comparison, tight: Cascade, loose: Casca
         else
           comparison.add(
             { property: property.name, witness, cause, remark },
-            SCALE[before] as string,
-            SCALE[after] as string,
+            PERMISSIONS[before] as string,
+            PERMISSIONS[after] as string,
           );
         break;
       }

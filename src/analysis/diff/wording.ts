@@ -1,10 +1,11 @@
 import { groupBy } from '../../system/groups';
 import { counted } from '../../system/text';
+import { PERMISSIONS } from '../levels';
 import { contextText, entityText, plainText } from '../witness';
 import type { Cause, Change, Difference, Direction, Verdict } from './change';
 
 /** One or more changes that read alike: `now editable in mode#implement`, then the examples. */
-export interface Sentence {
+interface Sentence {
   readonly direction: Direction;
   readonly phrase: string;
   /** Empty where nothing need be active. */
@@ -12,8 +13,6 @@ export interface Sentence {
   readonly examples: readonly string[];
   readonly cause: Cause;
 }
-
-const PERMISSIONS = ['false', 'ask', 'true'];
 
 function itemsOf(value: string | null): string[] | undefined {
   return value?.startsWith('[') ? JSON.parse(value) : undefined;
@@ -37,13 +36,11 @@ function phraseOf({ property, before, after, direction }: Change, properties: re
   return `${property} ${[...lacking(old, now, 'loses'), ...lacking(now, old, 'gains')].join(' and ')}`;
 }
 
-function grouped<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): [Item, ...Item[]][] {
-  return [...groupBy(items, (item) => JSON.stringify(keyOf(item))).values()];
-}
-
 export function sentencesOf(changes: readonly Change[]): Sentence[] {
-  const alike = grouped(changes, ({ property, ...rest }) => [rest, PERMISSIONS.includes(rest.after ?? '') || property]);
-  const single = alike.map((group) => {
+  const alike = groupBy(changes, ({ property, ...rest }) =>
+    JSON.stringify([rest, PERMISSIONS.includes(rest.after ?? '') || property]),
+  );
+  const single = [...alike.values()].map((group) => {
     const [change] = group;
     const { direction, witness, cause, remark } = change;
     const phrase = phraseOf(
@@ -53,7 +50,7 @@ export function sentencesOf(changes: readonly Change[]): Sentence[] {
     const said = { direction, phrase: remark ? `${phrase} ${remark}` : phrase, context: contextText(witness), cause };
     return { said, example: plainText(witness.entity) };
   });
-  return grouped(single, ({ said }) => said).map((group) => ({
+  return [...groupBy(single, ({ said }) => JSON.stringify(said)).values()].map((group) => ({
     ...group[0].said,
     examples: group.map(({ example }) => example),
   }));

@@ -9,7 +9,7 @@ import type { Palette } from '../output';
 import { formatExplanation } from '../proofs';
 import { html, type Markup } from './markup';
 
-export const ACCESSES = ['editable', 'asks', 'read-only', 'hidden'] as const;
+const ACCESSES = ['editable', 'asks', 'read-only', 'hidden'] as const;
 type Access = (typeof ACCESSES)[number];
 
 /** A page stays quick to open. Nearer folders are listed first. */
