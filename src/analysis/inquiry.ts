@@ -5,7 +5,8 @@ import { groupBy } from '../system/groups';
 import { type Level, levelsOf } from './levels';
 import type { Proposition } from './logic/propositions';
 import { type Budget, Universe } from './logic/universe';
-import { Meaning, type Reach, type Subject, Translator } from './meaning';
+import { Meaning, type Reach, type Subject } from './meaning';
+import { Translator } from './translator';
 import type { Witness } from './witness';
 
 export const isShipped = ({ sheet }: Pick<Statement, 'sheet'>): boolean => sheet.source.name.startsWith('umwelt:');

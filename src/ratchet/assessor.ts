@@ -6,16 +6,17 @@ import type { Compound } from '../language/syntax';
 import { counted } from '../system/text';
 import { type Area, areasOf } from './areas';
 import { isIgnored } from './traces';
-import { kindOf, OBSERVED, type Usage } from './usage';
+import type { Usage } from './usage';
+import { grantKind, OBSERVED } from './visibility';
 
 export const targetOf = ({ statement }: Reach): Compound => statement.parts.chain.at(-1) as Compound;
 export const isBare = ({ statement }: Reach): boolean => statement.parts.chain.every(({ tests }) => tests.length === 0);
-export const tests = ({ target }: Reach, fact: string): boolean =>
+export const testsFact = ({ target }: Reach, fact: string): boolean =>
   target.formula.flat().some((atom) => atom.fact === fact);
 
 /** Whether a proposal may touch it. `ask` restricts as much as it grants. */
 export const isNarrowable = (claim: Reach): boolean =>
-  claim.value.text === 'true' && !claim.isImplied && OBSERVED.includes(kindOf(claim));
+  claim.value.text === 'true' && !claim.isImplied && OBSERVED.includes(grantKind(claim));
 
 const UNSEEN: Readonly<Record<string, string>> = {
   'file visible': 'reads',
@@ -59,17 +60,18 @@ export class Assessor {
   isObserved(grant: Reach): boolean {
     if (!this.hasEnoughCalls(grant)) return false;
     const { blindSpot } = this.usage.of(grant);
-    if (blindSpot) this.unseen.set(UNSEEN[kindOf(grant)] ?? `\`${grant.target.type}\` grants`, blindSpot.summary);
+    if (blindSpot) this.unseen.set(UNSEEN[grantKind(grant)] ?? `\`${grant.target.type}\` grants`, blindSpot.summary);
     return !blindSpot;
   }
 
   isUnused(grant: Reach): boolean {
     const { inquiry, usage } = this;
     if (!this.isObserved(grant) || usage.of(grant).uses.length > 0) return false;
-    if (tests(grant, 'command'))
+    if (testsFact(grant, 'command'))
       return inquiry.isImpossible(grant, inquiry.universe.target('exec').hasId([...usage.abridged]));
     // Build output that has been cleaned away leaves no trace.
-    const example = usage.hasHiddenWrites && kindOf(grant) === 'file editable' && inquiry.example(grant, grant.applies);
+    const example =
+      usage.hasHiddenWrites && grantKind(grant) === 'file editable' && inquiry.example(grant, grant.applies);
     return !example || !isIgnored(inquiry.subject.policy.workspace, example.entity.id.slice(1));
   }
 

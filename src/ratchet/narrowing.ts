@@ -5,7 +5,7 @@ import { textOf } from '../language/diagnostic';
 import type { Compound } from '../language/syntax';
 import { groupBy } from '../system/groups';
 import { type Area, optionOf, selectorOf, selectorsOf } from './areas';
-import { type Assessor, isBare, isNarrowable, targetOf, tests } from './assessor';
+import { type Assessor, isBare, isNarrowable, targetOf, testsFact } from './assessor';
 import { ruleOf, type Step } from './step';
 
 /** Every meaning that nesting or a shorthand gives one written selector and declaration. */
@@ -38,7 +38,7 @@ function narrowed(grant: Reach, assessor: Assessor): Narrowed | undefined {
   const kept = staysForShell(grant, assessor) ? [`tool#Bash ${written}`] : [];
   if (!assessor.isObserved(grant) && kept.length === 0) return undefined;
   // A class such as `.read-only` is as general as a person meant it to be.
-  if (target.type === 'outside' || tests(grant, 'class')) return undefined;
+  if (target.type === 'outside' || testsFact(grant, 'class')) return undefined;
   const areas = assessor.areasOf(grant);
   const cases = areas.map((area) => assessor.casesIn(grant, area));
   if (areas.length + kept.length === 0 || !assessor.exceeds(grant, cases)) return undefined;

@@ -1,10 +1,9 @@
 import { join } from 'node:path';
 import type { Reach } from '../analysis/meaning';
-import type { PathEffect, Step } from '../effects/effect';
+import type { PathEffect } from '../effects/effect';
 import { judge } from '../guard/decide';
 import type { Decision, Judgement } from '../guard/decision';
 import { filesTouched } from '../guard/reach';
-import { hasUnknown } from '../guard/session/steps';
 import { MASK } from '../journal/redact';
 import { locate } from '../language/diagnostic';
 import { selectorText } from '../language/syntax';
@@ -18,6 +17,7 @@ import { entryAt } from '../system/files';
 import { groupBy } from '../system/groups';
 import { distinctCalls, type PastCall, type Repeated } from './history';
 import { hidesWrites, tracesOf } from './traces';
+import { hiddenBy, OBSERVED } from './visibility';
 
 /** One thing that a grant was needed for. */
 export interface Use {
@@ -44,19 +44,6 @@ export interface Replayed extends Repeated {
   readonly decision: Decision;
 }
 
-/** The grants that can be narrowed, as `type property`. Any program may read a variable, so `env` is not among them. */
-export const OBSERVED = [
-  'file visible',
-  'file editable',
-  'outside visible',
-  'outside editable',
-  'network allow',
-  'exec allow',
-  'tool allow',
-];
-
-export const kindOf = ({ target, property }: Reach): string => `${target.type} ${property.name}`;
-
 /** Stands for any entry of a folder. */
 const ANY_NAME = '\u2026';
 
@@ -66,27 +53,6 @@ const keyOfClaim = ({ rule, property, isImplied }: Claim): string =>
 function keyOfReach({ statement, property, isImplied }: Reach): string {
   const { file, line, column } = locate(statement.rule.span);
   return [file, line, column, selectorText(statement.selector), property.name, isImplied].join();
-}
-
-/** The kinds of grant that a call may have used without its effects saying so. */
-function hiddenBy(call: PastCall): string[] {
-  if (call.isPartial) return OBSERVED;
-  if (call.isExample) return [];
-  const commands = call.analysis.steps.filter(({ effects }) => effects.some(({ kind }) => kind === 'exec'));
-  const mayDo = (about: 'read' | 'connect'): boolean =>
-    commands.some((step) => step.opaque || hasUnknown(step, about, 'code', 'operation', 'program'));
-  // Git compares the whole work tree with its index.
-  const usesGit = ({ effects }: Step): boolean =>
-    effects.some((effect) => 'path' in effect && /\/\.git(?:\/|$)/.test(effect.path));
-  const effects = call.analysis.steps.flatMap(({ effects }) => effects);
-  return [
-    commands.length > 0 && 'outside visible',
-    hidesWrites(call) && 'outside editable',
-    (mayDo('read') || commands.some(usesGit)) && 'file visible',
-    (mayDo('connect') ||
-      effects.some((effect) => effect.kind === 'connect' && effect.host.includes('masked.invalid'))) &&
-      'network allow',
-  ].filter((each) => each !== false);
 }
 
 /** Judges the history by the present policy, and credits each grant with what it was needed for. */

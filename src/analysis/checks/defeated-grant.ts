@@ -3,7 +3,8 @@ import { type Inquiry, isGrant, isShipped } from '../inquiry';
 import { type Level, valueIn } from '../levels';
 import { isTrue, none, not } from '../logic/propositions';
 import { casesOf, type Reach } from '../meaning';
-import { answerFor, plainText } from '../witness';
+import { plainText } from '../naming';
+import { answerFor } from '../witness';
 import { about, type Finding, placeOf, settingOf } from './finding';
 
 const typeless = (text: string): string => text.replace(/^[a-z][a-z0-9-]*(?=[#.[:])/, '');

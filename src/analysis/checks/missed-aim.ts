@@ -10,7 +10,7 @@ import type { Inquiry } from '../inquiry';
 import type { Level } from '../levels';
 import { not } from '../logic/propositions';
 import type { Reach } from '../meaning';
-import { plainText } from '../witness';
+import { plainText } from '../naming';
 import { about, type Finding, settingOf } from './finding';
 
 /** For these, a second file of the same name is a leak, however plainly the rule names the first. */

@@ -3,8 +3,10 @@ import type { Property } from '../../language/vocabulary';
 import { type Level, valueIn } from '../levels';
 import { all, none, type Proposition } from '../logic/propositions';
 import type { Universe } from '../logic/universe';
-import { type Cascade, casesOf, type Meaning, missingFrom, type Reach, type Translator } from '../meaning';
-import { answerFor, contextText, entityText, type Witness } from '../witness';
+import { type Cascade, casesOf, type Meaning, missingFrom, type Reach } from '../meaning';
+import { contextText, entityText } from '../naming';
+import type { Translator } from '../translator';
+import { answerFor, type Witness } from '../witness';
 import { type Cause, type Change, causeOf, type Direction, type Doubt, statementText } from './change';
 
 /** Collects the cases in which one policy, `loose`, grants what the other, `tight`, does not. */

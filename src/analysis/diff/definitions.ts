@@ -1,6 +1,7 @@
 import type { Property } from '../../language/vocabulary';
 import type { Formula } from '../../patterns/formula';
-import type { Meaning, Subject, Translator } from '../meaning';
+import type { Meaning, Subject } from '../meaning';
+import type { Translator } from '../translator';
 import type { Change, Doubt } from './change';
 
 function definitionOf(name: string, { vocabulary }: Subject): string | undefined {

@@ -1,13 +1,14 @@
 import type { Active, Context } from '../../query/entity';
 import { all, type Proposition } from '../logic/propositions';
 import { type Budget, Universe } from '../logic/universe';
-import { type Cascade, Meaning, type Subject, Translator } from '../meaning';
+import { type Cascade, Meaning, type Subject } from '../meaning';
+import { Translator } from '../translator';
 import { compareBans } from './bans';
-import { compareBudgets } from './budgets';
 import type { Change, Difference, Doubt, Verdict } from './change';
 import { Comparison } from './comparison';
 import { catalogueDoubts, comparableProperties, contextDoubts } from './definitions';
 import { compareLinks } from './links';
+import { compareQuotas } from './quotas';
 import { compareValues } from './values';
 
 export interface DiffOptions {
@@ -48,7 +49,7 @@ export function diffPolicies(before: Subject, after: Subject, { context = {}, bu
       for (const property of properties) {
         for (const type of property.types) compareValues(comparison, tight, loose, type, property);
       }
-      compareBudgets(comparison, tight, loose);
+      compareQuotas(comparison, tight, loose);
       compareBans(comparison, tight, loose);
       compareLinks(comparison, tight, loose);
     }

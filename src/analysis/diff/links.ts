@@ -4,7 +4,8 @@ import { entryAt } from '../../system/files';
 import { type Level, levelsOf, valueIn } from '../levels';
 import { none, type Proposition } from '../logic/propositions';
 import { type Cascade, casesOf, type Reach } from '../meaning';
-import { contextOf, plainText, type Witness } from '../witness';
+import { plainText } from '../naming';
+import { contextOf, type Witness } from '../witness';
 import type { Comparison } from './comparison';
 
 /** A real path, whose restrictions include those on another name. */

@@ -1,7 +1,7 @@
 import { groupBy } from '../../system/groups';
 import { counted } from '../../system/text';
 import { PERMISSIONS } from '../levels';
-import { contextText, entityText, plainText } from '../witness';
+import { contextText, entityText, plainText } from '../naming';
 import type { Cause, Change, Difference, Direction, Verdict } from './change';
 
 /** One or more changes that read alike: `now editable in mode#implement`, then the examples. */

@@ -1,4 +1,4 @@
-import { ANYTHING, literal, mapSpecialSteps, type Pattern } from '../../patterns/pattern';
+import { ANYTHING, literal, type Pattern } from '../../patterns/pattern';
 import { WORD_END } from '../../patterns/words';
 import { NONE } from '../../query/entity';
 import type { TypeInfo } from '../../query/header';
@@ -8,6 +8,7 @@ export interface Shape {
   readonly isOptional: boolean;
   /** A list of words, such as flags, as opposed to part of the entity's name. */
   readonly isList?: boolean;
+  readonly isPath?: boolean;
   readonly required?: Pattern;
   readonly forbidden: readonly Pattern[];
   /** What people would give as an example, best first. */
@@ -38,9 +39,9 @@ const HOST: Shape = {
   forbidden: ['', '\\..*', '.*\\.', '.*\\.\\..*', '\\[.*[ghijklmnopqrstuvwxyz._-].*'],
   samples: ['example.com', 'example.org', 'localhost', '169.254.169.254', '[fe80::1]'],
 };
-const PATH: Shape = { ...FREE, isOptional: false, required: '/.*', forbidden: NO_SEGMENTS };
+const PATH: Shape = { ...FREE, isOptional: false, isPath: true, required: '/.*', forbidden: NO_SEGMENTS };
 
-export interface Place {
+interface Place {
   readonly type: string;
   readonly info: TypeInfo;
   readonly isContext: boolean;
@@ -71,29 +72,4 @@ export function shapeOf(fact: string, { type, info, isContext, workspace }: Plac
     forbidden: [WORD_END + ANYTHING],
     samples: samples.map((id) => id + WORD_END),
   };
-}
-
-/** `/src/x.pem` for `/src/.pem`: the shortest text is often not what a person would think of. */
-export function likelierForms(text: string): string[] {
-  const ended = text.replace(/(?<=[._-])(?=\x1f?$)|(?<=\x1f)(?=\x1f)/g, 'x').replace(/^(\[fe..):(?!.*::|:)/, '$1::');
-  return [ended.replace(/\/(?=[._-][^/]*$)/, '/x'), ended];
-}
-
-/**
- * The pattern with its wildcards filled in a few plain ways, and for a path each of those joined with the `earlier` one.
- * Most searches end with one of these, even where a product of many patterns would be too large.
- */
-export function plainTexts(pattern: Pattern, { required }: Shape, earlier?: string): string[] {
-  const outline = mapSpecialSteps(pattern, ({ chars, negated, repeats }) =>
-    repeats ? '\0' : negated ? 'x' : (chars[0] as string),
-  );
-  const filled = (first: string, later: string): string => outline.replace(/^\0/, first).replaceAll('\0', later);
-  const isPath = required === PATH.required;
-  const texts = [...new Set([filled('', ''), filled('', 'x'), filled(isPath ? '/x' : 'x', '')])];
-  if (!isPath) return texts;
-  const paths = texts.filter((text) => /^\/.*[^/]$/s.test(text));
-  const inside = (outer: string, inner: string): string => outer.slice(0, outer.lastIndexOf('/')) + inner;
-  return earlier === undefined
-    ? paths
-    : [...paths, ...paths.slice(0, 1).flatMap((path) => [inside(earlier, path), inside(path, earlier)])];
 }

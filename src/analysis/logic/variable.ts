@@ -2,8 +2,9 @@ import { Automaton, type State } from '../../patterns/automaton';
 import { literal, type Pattern } from '../../patterns/pattern';
 import { type Spend, TextFinder } from '../../patterns/witness';
 import { addTo } from '../../system/groups';
+import { likelierForms, plainTexts } from './guesses';
 import type { Match } from './propositions';
-import { likelierForms, plainTexts, type Shape } from './shapes';
+import type { Shape } from './shapes';
 import { Sieve } from './sieve';
 
 /** A value, with the matches that were fixed in order to find it. */

@@ -3,17 +3,14 @@ import type { Command } from 'commander';
 import { ancestorsOf, isWithin } from '../../../world/paths';
 import type { Report } from '../../analysis/check';
 import { KINDS, kindOf } from '../../analysis/checks/finding';
-import { diffPolicies } from '../../analysis/diff/diff';
-import { rewritten } from '../../analysis/rewrite';
 import { type Diagnostic, InvalidPolicy } from '../../language/diagnostic';
 import { type Compiled, compilePolicy } from '../../load/compile';
 import { findingsOf } from '../../load/findings';
 import { type Plan, planOf } from '../../load/load';
-import { compileEdited, saveEdited } from '../../load/versions';
-import type { Policy } from '../../query/policy';
 import { Failure } from '../../system/failure';
 import { entryAt } from '../../system/files';
 import { counted, suggestion } from '../../system/text';
+import { applyFixes } from '../fixing';
 import { addCommand, contextOf, type PolicyOptions, withPolicyOptions } from '../options';
 import { EXIT, formatDiagnostics, note, palette, print, printJson } from '../output';
 import { withProgress } from '../progress';
@@ -34,18 +31,6 @@ function ignoredCodes(text: string, earlier: readonly string[] = []): string[] {
   return [...earlier, ...codes];
 }
 
-/** A mode that nothing mentions can no longer be chosen, and a hook that chose it would deny every call. */
-function requireSameChoices(policy: Policy, fixed: Policy): void {
-  for (const [type, { isClosed }] of Object.entries(policy.header.types)) {
-    const lost = isClosed ? policy.knownIds(type).find((id) => !fixed.knownIds(type).includes(id)) : undefined;
-    if (lost !== undefined)
-      throw new Failure(
-        `the fixes would remove the last mention of the ${type} \`${lost}\`, so nothing was written`,
-        'declare it in the world file, or remove its rules by hand',
-      );
-  }
-}
-
 function diagnosticsOf(plan: Plan, options: CheckOptions): readonly Diagnostic[] {
   const examine = (compiled: Compiled): Report =>
     withProgress('checking the policy', () =>
@@ -54,12 +39,7 @@ function diagnosticsOf(plan: Plan, options: CheckOptions): readonly Diagnostic[]
   const compiled = compilePolicy(plan);
   const { diagnostics, fixes } = examine(compiled);
   if (!options.fix || fixes.length === 0) return diagnostics;
-  const texts = rewritten(fixes);
-  const fixed = compileEdited(plan, texts);
-  if (diffPolicies(compiled, fixed).verdict !== 'same')
-    throw new Failure('the fixes could not be proved to keep the meaning, so nothing was written', 'make them by hand');
-  requireSameChoices(compiled.policy, fixed.policy);
-  saveEdited(compiled, texts);
+  const fixed = applyFixes(plan, compiled, fixes);
   note(`removed ${counted(fixes.length, 'redundant declaration')}; the policy means the same`);
   return examine(fixed).diagnostics;
 }

@@ -7,14 +7,14 @@ import type { Comparison } from './comparison';
 const PROPERTY = 'max-calls';
 
 /** One rule's count, which all the calls that it matches share. */
-interface Budget {
+interface Quota {
   readonly claim: Reach;
   readonly limit: number;
   readonly types: readonly string[];
   readonly counts: (type: string) => Proposition;
 }
 
-function budgetsOf(cascade: Cascade): Budget[] {
+function quotasOf(cascade: Cascade): Quota[] {
   const claims = cascade.claims.filter(({ property }) => property.name === PROPERTY);
   return [...groupBy(claims, ({ statement }) => statement.rule).values()].map((own) => ({
     claim: own[0],
@@ -31,11 +31,11 @@ function budgetsOf(cascade: Cascade): Budget[] {
 }
 
 /** Splitting a rule can raise what a session may do in all, though every call has the same `max-calls` as before. */
-export function compareBudgets(comparison: Comparison, tight: Cascade, loose: Cascade): void {
-  const others = budgetsOf(loose).sort((left, right) => left.limit - right.limit);
-  for (const { claim, limit, types, counts } of budgetsOf(tight)) {
+export function compareQuotas(comparison: Comparison, tight: Cascade, loose: Cascade): void {
+  const others = quotasOf(loose).sort((left, right) => left.limit - right.limit);
+  for (const { claim, limit, types, counts } of quotasOf(tight)) {
     const cause = comparison.cause(claim, 'tight');
-    const beyond = (covering: readonly Budget[]): Witness | undefined => {
+    const beyond = (covering: readonly Quota[]): Witness | undefined => {
       for (const type of types) {
         const witness = comparison.find(cause, type, none(covering.map((each) => each.counts(type))), counts(type));
         if (witness) return witness;
@@ -46,7 +46,7 @@ export function compareBudgets(comparison: Comparison, tight: Cascade, loose: Ca
     const alike = affordable.filter((each) => each.claim.applies === claim.applies);
     if ([...alike, ...affordable].some((each) => !beyond([each]))) continue;
 
-    const covering: Budget[] = [];
+    const covering: Quota[] = [];
     for (let witness = beyond(covering); witness; witness = beyond(covering)) {
       const { type } = witness.entity;
       const next = affordable.find((each) => isTrue(each.counts(type)));
