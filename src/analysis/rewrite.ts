@@ -3,6 +3,7 @@ import { type Span, textOf } from '../language/diagnostic';
 import { quote } from '../language/strings';
 import type { Declaration, Rule, Sheet } from '../language/syntax';
 import { groupBy } from '../system/groups';
+import { applyEdits, Cutter, type TextEdit } from './edits';
 
 /** One declaration is to hold for these selectors in place of one of its rule's. With none, that pair is dropped. */
 export interface Revision {
@@ -10,12 +11,6 @@ export interface Revision {
   readonly selectors: readonly string[];
   /** A further rule, to stand after this one. */
   readonly addition?: string;
-}
-
-interface TextEdit {
-  readonly start: number;
-  readonly end: number;
-  readonly text: string;
 }
 
 const LINE_WIDTH = 100;
@@ -33,8 +28,7 @@ export function isRewritable({ sheet, rule, selector }: Statement): boolean {
 
 /** Edits one rule, touching as little text as it can and keeping every comment. */
 class RuleEditor {
-  private readonly text: string;
-  private readonly newLine: string;
+  private readonly cutter: Cutter;
   private readonly written: Span[];
 
   constructor(
@@ -42,9 +36,7 @@ class RuleEditor {
     private readonly rule: Rule,
     private readonly revisions: readonly Revision[],
   ) {
-    this.text = sheet.source.text;
-    const indent = /^[ \t]*/.exec(this.text.slice(this.lineStart(rule.span.start)))?.[0];
-    this.newLine = (this.text.includes('\r\n') ? '\r\n' : '\n') + indent;
+    this.cutter = new Cutter(rule.span, sheet.comments);
     this.written = [...new Map(rule.selectors.map(({ span }) => [span.start, span])).values()];
   }
 
@@ -59,18 +51,18 @@ class RuleEditor {
     const staying = hasChildren || groups.has(original) ? original : surviving[0];
     const additions = this.revisions.flatMap(({ addition }) => addition ?? []);
     if (staying === undefined) {
-      const replaced = this.keepingComments(rule.span.start, rule.span.end);
+      const replaced = this.cutter.keepingComments(rule.span.start, rule.span.end);
       return [
         additions.length > 0
-          ? { ...replaced, text: replaced.text + additions.join(this.newLine) }
-          : this.cut(rule.span),
+          ? { ...replaced, text: replaced.text + additions.join(this.cutter.newLine) }
+          : this.cutter.cut(rule.span),
       ];
     }
     const moved = surviving.filter((key) => key !== staying);
     return [
       ...(staying === original ? [] : this.selectorEdits(listsOf(staying))),
       ...[...groups].flatMap(([key, declarations]) =>
-        key === staying ? [] : declarations.map(({ span }) => this.cut(span)),
+        key === staying ? [] : declarations.map(({ span }) => this.cutter.cut(span)),
       ),
       ...moved.map((key) => this.sibling(this.ruleText(listsOf(key).flat(), groups.get(key) as Declaration[]))),
       ...additions.map((text) => this.sibling(text)),
@@ -86,7 +78,7 @@ class RuleEditor {
   }
 
   private list(selectors: readonly string[]): string {
-    return selectors.join(selectors.join(', ').length > LINE_WIDTH ? `,${this.newLine}` : ', ');
+    return selectors.join(selectors.join(', ').length > LINE_WIDTH ? `,${this.cutter.newLine}` : ', ');
   }
 
   /** A dropped selector takes the comma after it along; those at the end take the comma before them. */
@@ -97,30 +89,10 @@ class RuleEditor {
       const list = lists[index] as string[];
       return list.length > 0
         ? { start, end, text: this.list(list) }
-        : this.keepingComments(start, (written[index + 1] as Span).start);
+        : this.cutter.keepingComments(start, (written[index + 1] as Span).start);
     });
-    const tail = this.keepingComments((written[last] as Span).end, (written.at(-1) as Span).end);
+    const tail = this.cutter.keepingComments((written[last] as Span).end, (written.at(-1) as Span).end);
     return [...edits, { ...tail, text: tail.text && ` ${tail.text}` }];
-  }
-
-  private keepingComments(start: number, end: number): TextEdit {
-    const comments = this.sheet.comments.filter((comment) => start <= comment.start && comment.end <= end);
-    return { start, end, text: comments.map((comment) => textOf(comment).trimEnd() + this.newLine).join('') };
-  }
-
-  private cut({ start, end }: Span): TextEdit {
-    const edit = this.keepingComments(start, end);
-    if (edit.text !== '') return edit;
-    const [rest = '', lineEnd] = /^[ \t]*(\r?\n|$)?/.exec(this.text.slice(end)) ?? [];
-    const from = this.lineStart(start);
-    if (lineEnd === undefined) return { ...edit, end: end + rest.length };
-    const before = this.text.slice(from, start);
-    if (before.trim() !== '') return { ...edit, start: from + before.trimEnd().length };
-    // Two blank lines would meet.
-    const blank = /(?:^|\n\r?\n)$/.test(this.text.slice(0, from))
-      ? /^\r?\n/.exec(this.text.slice(end + rest.length))?.[0]
-      : '';
-    return { start: from, end: end + rest.length + (blank?.length ?? 0), text: '' };
   }
 
   private ruleText(selectors: readonly string[], declarations: readonly Declaration[]): string {
@@ -133,40 +105,21 @@ class RuleEditor {
   /** After the rule, and after a comment that ends its last line. */
   private sibling(text: string): TextEdit {
     const { end } = this.rule.span;
-    const remark = /^[ \t]*(?:\/\/[^\r\n]*|\/\*(?:(?!\*\/)[^\r\n])*\*\/(?=\r?\n|$))/.exec(this.text.slice(end));
+    const remark = /^[ \t]*(?:\/\/[^\r\n]*|\/\*(?:(?!\*\/)[^\r\n])*\*\/(?=\r?\n|$))/.exec(
+      this.sheet.source.text.slice(end),
+    );
     const at = end + (remark?.[0].length ?? 0);
-    return { start: at, end: at, text: this.newLine + text };
+    return { start: at, end: at, text: this.cutter.newLine + text };
   }
-
-  private lineStart(offset: number): number {
-    return offset === 0 ? 0 : this.text.lastIndexOf('\n', offset - 1) + 1;
-  }
-}
-
-/** In the order of the text. */
-function editsOf(revisions: readonly Revision[]): Map<Sheet, TextEdit[]> {
-  const edits = new Map<Sheet, TextEdit[]>();
-  for (const [sheet, own] of groupBy(revisions, ({ statement }) => statement.sheet)) {
-    const list = [...groupBy(own, ({ statement }) => statement.rule)].flatMap(([rule, each]) =>
-      new RuleEditor(sheet, rule, each).edits(),
-    );
-    edits.set(
-      sheet,
-      list.sort((left, right) => left.start - right.start || left.end - right.end),
-    );
-  }
-  return edits;
 }
 
 /** The new text of each file that the revisions touch, by absolute path. */
 export function rewritten(revisions: readonly Revision[]): Map<string, string> {
   const texts = new Map<string, string>();
-  for (const [{ source }, edits] of editsOf(revisions)) {
-    let [result, at] = ['', 0];
-    // Two cuts may both claim the space between them.
-    for (const { start, end, text } of edits)
-      [result, at] = [result + source.text.slice(at, Math.max(at, start)) + text, Math.max(at, end)];
-    texts.set(source.path, result + source.text.slice(at));
+  for (const [sheet, own] of groupBy(revisions, ({ statement }) => statement.sheet)) {
+    const byRule = [...groupBy(own, ({ statement }) => statement.rule)];
+    const edits = byRule.flatMap(([rule, each]) => new RuleEditor(sheet, rule, each).edits());
+    texts.set(sheet.source.path, applyEdits(sheet.source, edits));
   }
   return texts;
 }

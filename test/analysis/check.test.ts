@@ -160,6 +160,12 @@ describe('fixes', () => {
     ],
     ['\nenv#A { allow: true; &[name="A"] { label: x } }', '\nenv#A { &[name="A"] { label: x } }'],
     ['\nmode#a { env#A, exec#a { allow: true } }', '\nmode#a { exec#a { allow: true } }'],
+    ['\nmode#a {\n  env#A { allow: true }\n}\n// next', '\n// next'],
+    ['\nmode#a { tool#Bash { env#A { allow: true } env#B { allow: true } } }\n', '\n'],
+    ['\nenv#A { allow: true; justification: "a { b"; &[name="A"] { allow: true } }\n', '\n'],
+    ['\nmode#a {\n  // why\n  env#A { allow: true }\n}', '\n// why\n'],
+    ['\n@limit { env#B { allow: ask } }\n@limit { env#B { allow: ask } }\n', '\n@limit { env#B { allow: ask } }\n'],
+    ['\n@default {}\nmode#a { exec {} env#A { allow: true } }', '\n@default {}\nmode#a { exec {} }'],
   ])('%j becomes %j', (before, after) => {
     const head = 'env { allow: true }';
     expect(fixed(head + before)).toBe(head + after);
