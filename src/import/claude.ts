@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { expandHome } from '../../world/paths';
+import { entryAt } from '../system/files';
 import { CommandTranslator } from './commands';
 import type { Draft } from './draft';
 import type { PathTranslator, Places } from './paths';
@@ -9,6 +10,7 @@ import type { Setting } from './settings';
 import { addTool } from './tools';
 
 const MODES = ['default', 'manual', 'acceptEdits', 'plan', 'dontAsk'];
+const SETTINGS_FOLDERS = ['.claude', '.vscode', '.idea', '.husky'];
 const IN_SANDBOX = 'tool#Bash ';
 /** These never prompt, or prompt for what they touch, which other rules decide. */
 const FREE_TOOLS =
@@ -44,12 +46,26 @@ function addFreeRunning(reading: Reading, sandbox: Setting): void {
     commands.add(pattern.includes('*') ? pattern : `${pattern} *`, asking(reading));
 }
 
-function addProtectedPaths(reading: Reading, runsFreely: boolean): void {
-  const { draft, paths, places, mode } = reading;
-  const restriction = { property: 'editable', level: asking(reading) } as const;
+/** `outside` takes no patterns, so the names that Claude Code protects are named at the top of each grant. */
+function addProtectedOutside(reading: Reading): void {
+  const { draft, paths, places } = reading;
+  const restriction = { source: '', property: 'editable', level: asking(reading) } as const;
   if (paths.grantsEditing(places.home))
-    for (const pattern of [...START_UP_NAMES, '.claude'])
-      paths.add({ ...restriction, source: '', base: places.home, pattern });
+    for (const pattern of [...START_UP_NAMES, '.claude']) paths.add({ ...restriction, base: places.home, pattern });
+  for (const base of paths.editableOutside.filter((path) => !entryAt(path)?.isFile())) {
+    for (const pattern of ['.git', ...SETTINGS_FOLDERS, ...START_UP_NAMES])
+      paths.add({ ...restriction, base, pattern, context: 'tool:not(#Bash) ' });
+    draft.note(
+      `${base}/**/.git`,
+      'not enforced',
+      'this and the other protected names are found only at the top of the folder',
+    );
+  }
+}
+
+function addProtectedPaths(reading: Reading, runsFreely: boolean): void {
+  const { draft, mode } = reading;
+  const restriction = { property: 'editable', level: asking(reading) } as const;
   const isEditable = draft.lines.some(
     ({ section, property, level, selector }) =>
       section === 'Files' && property === 'editable' && level === 'true' && !selector.startsWith(IN_SANDBOX),
@@ -62,7 +78,7 @@ function addProtectedPaths(reading: Reading, runsFreely: boolean): void {
   } as const;
   const forGit = 'To let git itself work here unasked, put `exec:not(#git)` before this selector.';
   draft.add(
-    { ...line, selector: 'dir:glob("**/{.claude,.vscode,.idea,.husky}")' },
+    { ...line, selector: `dir:glob("**/{${SETTINGS_FOLDERS.join()}}")` },
     { ...line, selector: START_UP_FILES },
     runsFreely
       ? { ...line, selector: 'tool:not(#Bash) dir[name=".git"]' }
@@ -112,6 +128,7 @@ export function importClaudeSettings(
   }
   readSandbox(sandbox, { draft, paths, places, base: anchors[0], context: IN_SANDBOX, grantsWrites: runsFreely });
   if (runsFreely) addFreeRunning(reading, sandbox);
+  addProtectedOutside(reading);
   addProtectedPaths(reading, runsFreely);
-  commands.finish();
+  commands.finish(asking(reading));
 }

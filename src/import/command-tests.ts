@@ -19,6 +19,8 @@ export interface CommandTest {
 interface Parsed {
   readonly words: readonly string[];
   readonly globalFlags: readonly string[];
+  /** It has a subcommand, before which its options could stand, and no wildcard or flag of its own. */
+  readonly isFlagless?: boolean;
   /** Where a subcommand could still follow: the words up to there. */
   readonly openPrefix?: readonly string[];
 }
@@ -26,8 +28,9 @@ interface Parsed {
 const MAX_INNER_WILDCARDS = 4;
 const isOption = (word: string): boolean => /^-./.test(word);
 
-/** The words hold no spaces, quotes or backslashes. */
-export const patternOf = (words: readonly string[]): string => words.map((word) => word || "''").join(' ');
+/** The words hold no quotes or backslashes. */
+export const patternOf = (words: readonly string[]): string =>
+  words.map((word) => word.replace(/[^*]+/g, (text) => (text.includes(' ') ? `'${text}'` : text)) || "''").join(' ');
 const commandTest = (words: readonly string[]): string => `:command(${quote(patternOf(words))})`;
 export const squeezed = (words: readonly string[]): string[] =>
   words.filter((word, index) => word !== '*' || words[index - 1] !== '*');
@@ -57,6 +60,25 @@ function spanningForms(word: string): string[][] {
   return forms.map((form) => form.split('\0'));
 }
 
+/**
+ * The words, and each way in which some of them could lie in one quoted argument. Its quotes are no part of the
+ * pattern, so that needs a wildcard on either side.
+ */
+function quotedForms(words: readonly string[]): (readonly string[])[] {
+  const all = words.join('\0').split('*');
+  // The forms double with each part, so a very long pattern is known by its start.
+  const parts = all.length > MAX_INNER_WILDCARDS + 2 ? [...all.slice(0, MAX_INNER_WILDCARDS + 1), ''] : all;
+  const options = parts.map((part, index) =>
+    index > 0 && index < parts.length - 1 && part.includes('\0') ? [part, part.replaceAll('\0', ' ')] : [part],
+  );
+  return options
+    .reduce((starts, ends) => product(starts, ends, (start, end) => `${start}*${end}`))
+    .map((form) => form.split('\0'));
+}
+
+const anyFlagOf = (flags: readonly string[]): string =>
+  `:is(${flags.map((flag) => `[flags~=${quote(flag)}]`).join(', ')})`;
+
 /** The source matches a command's text, and a policy its parsed words. These tests err to one side or the other. */
 export class CommandTests {
   private readonly scene: Scene;
@@ -80,20 +102,38 @@ export class CommandTests {
     return {
       words: [...prefix, ...rest],
       globalFlags: hasGlobals ? [...flags] : [],
+      isFlagless:
+        path.length > 0 && !program.ownOptions && !reached.implies && !args.some((word) => /^[-+]|\*/.test(word)),
       openPrefix: reached.commands && prefix,
     };
   }
 
-  /** Whether a word after a wildcard could be what `--context` is given in `kubectl --context prod get`. */
-  mayBeGlobalValue(typed: readonly string[]): boolean {
+  /** For the options with a value that a program takes only before its subcommand, as `git -C` is. */
+  withLeadingOption(name: string): CommandTest | undefined {
+    const { ownOptions, options = {} } = this.scene.catalogue.program(name) ?? {};
+    const flags = new Set(Object.values(options).flatMap(({ flag, takes }) => (takes ? flag : [])));
+    return ownOptions && flags.size > 0 ? { words: [name, '*'], extra: anyFlagOf([...flags]) } : undefined;
+  }
+
+  /**
+   * A word after a wildcard could be what `--context` is given in `kubectl --context prod get`, which no rule can see.
+   * This tests for such options. Where they may also follow the subcommand, it tells only if none does.
+   */
+  hidingWords(typed: readonly string[]): { test: CommandTest; isComplete: boolean } | undefined {
     const { words, openPrefix } = this.parse(typed);
     const open = openPrefix ? words.slice(openPrefix.length) : [];
-    return (open[0] === '*' || isOption(open[0] ?? '')) && open.some((word) => word !== '*' && !isOption(word));
+    const mayStartWithOption = open[0]?.startsWith('*') || isOption(open[0] ?? '');
+    if (!openPrefix || !mayStartWithOption || open.every((word) => word === '*' || isOption(word))) return undefined;
+    const leading = openPrefix.length === 1 ? this.withLeadingOption(openPrefix[0] as string) : undefined;
+    const extra = `[flags]:not(${commandTest([...openPrefix, '*', '-*', '*'])})`;
+    return { test: leading ?? { words: [...openPrefix, '*'], extra }, isComplete: leading !== undefined };
   }
 
   /** A test that passes only commands that the words match as text. */
   within(typed: readonly string[]): CommandTest {
-    const { words } = this.parse(typed);
+    const { words, isFlagless } = this.parse(typed);
+    // Otherwise `npm test` would allow `npm --prefix elsewhere test`.
+    if (isFlagless) return { words, extra: ':not([flags])' };
     // Our `*` may stand for no word at all. Theirs may only if it is last and alone.
     const isPrefix = words.join('').indexOf('*') === words.join('').length - 1;
     const gaps = isPrefix ? [] : words.flatMap((word, index) => (word === '*' ? [words.toSpliced(index, 1)] : []));
@@ -111,9 +151,9 @@ export class CommandTests {
         .map((stem, index) => (stem === '' ? '' : `[flags${stem === flags[index] ? '~' : '*'}=${quote(stem)}]`))
         .join('');
     const extra = flagTests(globalFlags);
-    const forms = words
-      .map(spanningForms)
-      .reduce((starts, ends) => product(starts, ends, (start, end) => [...start, ...end]));
+    const forms = quotedForms(words).flatMap((form) =>
+      form.map(spanningForms).reduce((starts, ends) => product(starts, ends, (start, end) => [...start, ...end])),
+    );
     const tests = forms.map((form) => ({ words: squeezed(form), extra }));
     const options = openPrefix && words.join('').includes('*') ? words.slice(openPrefix.length).filter(isOption) : [];
     if (!openPrefix || options.length === 0) return tests;

@@ -54,9 +54,11 @@ export class CommandTranslator {
     else this.restrict(source, shell, level);
   }
 
-  /** Writes the rules. A program with several gets a rule of its own. */
-  finish(): void {
-    for (const [, group] of groupBy(withoutCovered(this.entries), ({ level, words }) => `${level} ${words[0]}`)) {
+  /** Writes the rules. A program with several gets a rule of its own. `unmatched` is for what no rule allows. */
+  finish(unmatched: Level): void {
+    const entries = withoutCovered(this.entries);
+    this.limitLeadingOptions(entries, unmatched);
+    for (const [, group] of groupBy(entries, ({ level, words }) => `${level} ${words[0]}`)) {
       for (const { context, level, ...test } of group) {
         const selector = context + selectorOf(test);
         this.draft.add({
@@ -140,16 +142,32 @@ export class CommandTranslator {
     } else {
       if (!isExact || lines.length > 1)
         this.draft.note(source, 'stricter', 'only the programs and their plain words are tested');
-      if (named.some((words) => this.tests.mayBeGlobalValue(words)))
-        this.draft.note(
-          source,
-          'not enforced',
-          'its words are not looked for in the values of options before the subcommand',
-        );
+      for (const words of named) this.restrictHidden(source, words, level);
       const tests = (named.length > 0 ? named : lines).map((words) => this.tests.covering(words));
       const contexts = tests.length > 1 ? (tests[0] as CommandTest[]).map((test) => `${selectorOf(test)} `) : [''];
       for (const context of contexts)
         for (const test of tests.at(-1) as CommandTest[]) this.entries.push({ ...test, level, context });
+    }
+  }
+
+  private restrictHidden(source: string, words: readonly string[], level: Level): void {
+    const hiding = this.tests.hidingWords(words);
+    if (!hiding) return;
+    this.entries.push({ ...hiding.test, level, context: '' });
+    this.draft.note(source, 'stricter', 'it holds for options before the subcommand, whatever their values');
+    if (hiding.isComplete) return;
+    const reason = 'its words are not looked for in an option before the subcommand, if another option follows that';
+    this.draft.note(source, 'not enforced', reason);
+  }
+
+  /** A grant of `git push *` is none of `git -C elsewhere push`, which `:command()` reads alike. */
+  private limitLeadingOptions(entries: readonly Entry[], level: Level): void {
+    const grants = entries.filter((entry) => entry.level === 'true' && entry.words.slice(1).join() !== '*');
+    for (const program of new Set(grants.map(({ words }) => words[0] as string))) {
+      const test = this.tests.withLeadingOption(program);
+      if (!test) continue;
+      const remark = `The grants for \`${program}\` are not for these options before its subcommand.`;
+      this.draft.add({ section: 'Commands', selector: selectorOf(test), property: 'allow', level, remark });
     }
   }
 }

@@ -62,7 +62,8 @@ export class PathTranslator {
   /** Restrictions on patterns that could match anywhere. They are settled last, when all grants are known. */
   private readonly everywhere: PathRule[] = [];
 
-  private readonly editable: string[] = [];
+  /** The paths outside the workspace that may be changed, and where. */
+  private readonly editable: { path: string; context?: string }[] = [];
 
   constructor(
     private readonly draft: Draft,
@@ -81,7 +82,12 @@ export class PathTranslator {
 
   /** Whether some grant covers all of a folder outside the workspace. */
   grantsEditing(path: string): boolean {
-    return this.editable.some((folder) => isWithin(path, folder));
+    return this.editable.some((granted) => isWithin(path, granted.path));
+  }
+
+  /** The paths outside the workspace that the file tools may change. */
+  get editableOutside(): string[] {
+    return [...new Set(this.editable.flatMap(({ path, context }) => (context ? [] : path)))];
   }
 
   finish(): void {
@@ -123,7 +129,7 @@ export class PathTranslator {
     const isExact = firstWild < 0 || names.slice(firstWild).join('/') === '**';
     const reason = '`outside` names whole folders and files, not patterns';
     if (!isExact && !this.draft.approximates(source, level, reason)) return;
-    if (level === 'true' && rule.property === 'editable') this.editable.push(folder);
+    if (level === 'true' && rule.property === 'editable') this.editable.push({ path: folder, context: rule.context });
     if (folder === '/' && level !== 'true') {
       this.draft.note(source, 'not enforced', 'commands can still read the system folders, which every program needs');
       this.everywhere.push(rule);

@@ -4,7 +4,7 @@ import { MASK, redactCommand, redactWord } from '../journal/redact';
 export interface Word {
   /** With `*` for each wildcard. */
   readonly text: string;
-  /** It cannot go into a policy as it is: it may hold a credential or free text, or the shell would expand it. */
+  /** It cannot go into a policy as it is: it may hold a credential or free text, or a quote, or the shell would expand it. */
   readonly flaw?: 'credential' | 'expansion';
 }
 
@@ -23,7 +23,7 @@ const isSeparator = (piece: string): boolean => /^[|&;\n]+$/.test(piece);
 function readWord(piece: string, home: string): Word {
   const spelled = piece.replace(/^(?:~|"?\$HOME\b"?|"?\$\{HOME\}"?)(?=\/|\*|$)/, () => home);
   const text = spelled.replace(/"([^"]*)"|'([^']*)'/g, '$1$2');
-  const isPlain = !/[$`\\(){}\x00-\x1f]/.test(text);
+  const isPlain = !/[$`"'\\(){}\x00-\x1f]/.test(text);
   return isPlain ? { text } : { text, flaw: 'expansion' };
 }
 

@@ -37,8 +37,10 @@ export function addTool(draft: Draft, source: string, name: string, level: Level
   } else {
     const known: string[] = JSON.parse(shippedEntry('table:tools') as string);
     const meant = known.includes(name) ? undefined : nearest(name, known, 2);
-    if (meant) draft.note(source, 'left out', `there is no such tool; did you mean \`${meant}\`?`);
-    else for (const each of relativesOf(name, level)) addSelector(draft, `#${idText(each)}`, level, server);
+    if (!meant) for (const each of relativesOf(name, level)) addSelector(draft, `#${idText(each)}`, level, server);
+    // The agent may have a tool that the catalogue lacks. As an id, its name would be refused as a slip.
+    else if (draft.approximates(source, level, `no such tool is known; did you mean \`${meant}\`?`))
+      addSelector(draft, `[name^=${quote(name)}][name$=${quote(name)}]`, level);
   }
 }
 

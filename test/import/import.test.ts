@@ -23,6 +23,10 @@ function imported(settings, place = '.claude/settings.json') {
     differences,
     verdict,
     run: (command) => verdict('Bash', { command }),
+    programVerdict: (command) =>
+      decide(policy, { tool: 'Bash', input: { command }, cwd: workspace }).judgements.find(
+        ({ effect }) => effect?.kind === 'exec',
+      ).verdict,
     read: (file_path) => verdict('Read', { file_path }),
     edit: (file_path) => verdict('Write', { file_path }),
   };
@@ -73,6 +77,13 @@ test.each([
   ['zap ~', `zap ${home}`, 'zap a'],
   [`zap "it's" 'a "b"' now`, `zap "it's" 'a "b"' now`, 'zap its a'],
   ['zap $NAME now', 'zap a now', 'zap a later'],
+  ['*DROP TABLE*', 'zap -c "x; DROP TABLE a"', 'zap -c "DROP a TABLE"'],
+  ['zap * a b * c d *', 'zap "1 a b 2" c d 3', 'zap "1 a b 2" c 3'],
+  ['zap *"DROP *', 'zap "DROP a"', 'zip a'],
+  ['* a * b * c * d * e *', 'zap "1 a 2 b 3" c 4 d 5 e 6', 'zap a'],
+  ['git *prod*', 'git -C prod status', 'git log -n 1'],
+  ['kubectl *prod*', 'kubectl --context prod get pods', 'kubectl get pods -o json'],
+  ['kubectl * prod *', 'kubectl --unheard-of prod get pods', 'kubectl get pods'],
   ['zap * | wc *', 'zap a | wc -l', 'wc -l'],
 ])('denying `%s` stops `%s` and not `%s`', (pattern, denied, spared) => {
   const { run } = imported({ permissions: { allow: ['Bash'], deny: [`Bash(${pattern})`] } });
@@ -95,7 +106,9 @@ test.each(['* | *', 'kubectl * prod *', '.venv/bin/*'])(
   'a denial of `%s` is listed as not fully enforced',
   (pattern) => {
     const { differences } = imported({ permissions: { deny: [`Bash(${pattern})`] } });
-    expect(differences).toMatchObject([{ source: `Bash(${pattern})`, outcome: 'not enforced' }]);
+    expect(differences).toContainEqual(
+      expect.objectContaining({ source: `Bash(${pattern})`, outcome: 'not enforced' }),
+    );
   },
 );
 
@@ -106,6 +119,31 @@ test.each(['*', '* *', ''])('asking about `Bash(%s)` covers every command', (pat
 test('a grant of the home folder leaves its start-up files to a person', () => {
   const { edit } = imported({ permissions: { allow: ['Edit(~/**)'] } });
   expect([`${home}/notes`, `${home}/.bashrc`].map(edit)).toEqual(['allow', 'ask']);
+});
+
+test.each([
+  ['git add *', 'git add a', 'git -C docs add a'],
+  ['git tag', 'git tag', 'git --namespace=a tag'],
+  ['gh pr list', 'gh pr list', 'gh --repo a/b pr list'],
+])('allowing `%s` allows `%s` and not `%s`', (pattern, allowed, other) => {
+  const { programVerdict } = imported({ permissions: { allow: [`Bash(${pattern})`] } });
+  expect([allowed, other].map(programVerdict)).toEqual(['allow', 'ask']);
+});
+
+test('a grant of a whole program covers its leading options', () => {
+  expect(imported({ permissions: { allow: ['Bash(git add *)', 'Bash(git *)'] } }).text).not.toContain('[flags');
+});
+
+test('a restriction holds for a tool whose name is nearly a known one', () => {
+  const { verdict, differences } = imported({ permissions: { deny: ['Tasks'], allow: ['Skills'] } });
+  expect(['Tasks', 'Skills', 'Task'].map((tool) => verdict(tool, {}))).toEqual(['deny', 'ask', 'allow']);
+  expect(differences.map(({ outcome }) => outcome)).toEqual(['left out', 'stricter']);
+});
+
+test('a grant of another project leaves its `.git` and settings to a person', () => {
+  const { edit } = imported({ permissions: { defaultMode: 'acceptEdits', additionalDirectories: ['~/other'] } });
+  const paths = ['a', '.git/hooks/pre-commit', '.vscode/tasks.json', '.mcp.json'];
+  expect(paths.map((path) => edit(`${home}/other/${path}`))).toEqual(['allow', 'ask', 'ask', 'ask']);
 });
 
 test('credentials reach neither the policy nor its list', () => {
@@ -244,5 +282,5 @@ test('a workspace name that looks like the home folder stays a name', () => {
 
 test('a folder that may be read and edited is granted once', () => {
   const { text } = imported({ permissions: { allow: ['Read(//opt/sdk/**)', 'Edit(//opt/sdk/**)'] } });
-  expect(text.match(/outside#\/opt\/sdk.*/g)).toEqual(['outside#/opt/sdk { visible: true; editable: true; }']);
+  expect(text.match(/outside#\/opt\/sdk[ ,].*/g)).toEqual(['outside#/opt/sdk { visible: true; editable: true; }']);
 });

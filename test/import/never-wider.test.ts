@@ -19,6 +19,7 @@ const concat = (...parts) => fc.tuple(...parts).map((texts) => texts.join(''));
 // `gh` has subcommands and `zap` is unknown to the catalogue. Options stay after the subcommand: see docs/import.md.
 const program = oneOf('zap', 'zap', 'zip2', 'gh pr list', 'gh pr view');
 const word = oneOf('a', 'b', 'ab', '--force', '--force-all');
+const quoted = oneOf('"b a b a"', '"a --force b"', '"b ab a"');
 const commandPattern = concat(
   fc.oneof({ weight: 6, arbitrary: program }, oneOf('*', 'z*', 'gh', 'gh *', 'gh pr')),
   fc
@@ -55,7 +56,7 @@ const call = fc.oneof(
   {
     weight: 5,
     arbitrary: fc
-      .tuple(program, fc.array(word, { maxLength: 3 }))
+      .tuple(program, fc.array(fc.oneof({ weight: 4, arbitrary: word }, quoted), { maxLength: 3 }))
       .map((words) => ['Bash', { command: words.flat().join(' ') }]),
   },
   { weight: 5, arbitrary: fc.tuple(oneOf('Read', 'Edit', 'Write'), fc.record({ file_path: file })) },
