@@ -1,10 +1,12 @@
 import { restricts, type Statement } from '../../cascade/statements';
 import type { Property } from '../../language/vocabulary';
 import { type Level, valueIn } from '../levels';
-import type { Proposition } from '../logic/propositions';
+import { all, none, type Proposition } from '../logic/propositions';
 import type { Universe } from '../logic/universe';
-import { type Cascade, type Meaning, missingFrom, type Reach, type Translator } from '../meaning';
-import { answerFor, contextText, entityText, type Witness } from '../witness';
+import { type Cascade, casesOf, type Meaning, missingFrom, type Reach } from '../meaning';
+import { contextText, entityText } from '../naming';
+import type { Translator } from '../translator';
+import { answerFor, type Witness } from '../witness';
 import { type Cause, type Change, causeOf, type Direction, type Doubt, statementText } from './change';
 
 /** Collects the cases in which one policy, `loose`, grants what the other, `tight`, does not. */
@@ -13,6 +15,7 @@ export class Comparison {
   private readonly causes = new Map<Statement, Cause>();
   private readonly shown = new Set<Cause>();
   private readonly found = new Map<string, Change>();
+  private readonly grants = new Map<string, Proposition>();
   private readonly texts: Record<'tight' | 'loose', ReadonlySet<string>>;
 
   constructor(
@@ -43,6 +46,17 @@ export class Comparison {
       this.causes.set(claim.statement, isKept ? { ...cause, edit: 'kept' } : cause);
     }
     return this.causes.get(claim.statement) as Cause;
+  }
+
+  /** The cases in which `loose` reaches a level. Each policy protects its own files, and that is no change. */
+  granted(type: string, property: Property, level: Level): Proposition {
+    const key = `${type} ${property.name} ${level.name}`;
+    if (!this.grants.has(key)) {
+      const { tight, loose } = this;
+      const guarded = loose.inputsOf(property).flatMap((input) => tight.protection.sides(type, input, level).barring);
+      this.grants.set(key, all([loose.reaches(type, property, level), none(casesOf(guarded))]));
+    }
+    return this.grants.get(key) as Proposition;
   }
 
   /** The restrictions that only `tight` has, and whose loss changes no entity's own value. */
