@@ -3,8 +3,8 @@ import { basename, dirname, isAbsolute, join } from 'node:path';
 import { ancestorsOf } from '../../world/paths';
 import { entryAt } from '../system/files';
 import type { PathEffect } from './effect';
+import { entriesOf, targetAt } from './entries';
 import type { Budget } from './limits';
-import { entriesOf, targetAt } from './tree';
 import { hasWildcard, unescapeWildcards, wildcard } from './wildcard';
 
 const MAX_LINKS = 40;

@@ -1,6 +1,7 @@
 import type { Filter } from './effect';
+import { entriesOf, typeOf } from './entries';
 import type { Scene } from './scene';
-import { barrenFolders, type Entry, EVERYTHING, entriesOf, testOf, typeOf } from './tree';
+import { barrenFolders, type Entry, EVERYTHING, testOf } from './tree';
 
 const MAX_MATCHES = 200;
 const MAX_VISITED = 20_000;

@@ -10,7 +10,7 @@ export interface Place {
 }
 
 /** What is known about a piece of text whose value is not. */
-export type Hole = { readonly source: string } & (
+type Hole = { readonly source: string } & (
   | { readonly kind: 'text' }
   /** Any number of words: unquoted text. */
   | { readonly kind: 'words' }

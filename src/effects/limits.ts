@@ -12,7 +12,7 @@ const LIMITS = {
   effects: [100_000, 'effects'],
 } as const;
 
-export type Limit = keyof typeof LIMITS;
+type Limit = keyof typeof LIMITS;
 
 export class PastLimit extends Error {
   constructor(limit: Limit) {

@@ -1,10 +1,10 @@
-import { type Dirent, readdirSync, type Stats, statSync } from 'node:fs';
+// Filters on the entries of a tree.
+
 import { basename, dirname } from 'node:path';
 import { braceTokens, expandBraces } from './braces';
 import type { Filter } from './effect';
+import type { EntryType } from './entries';
 import { wildcard } from './wildcard';
-
-export type EntryType = 'file' | 'folder' | 'link';
 
 export interface Entry {
   /** From the tree's root, which is the empty path. */
@@ -18,29 +18,6 @@ export const NOTHING: Filter = { any: [] };
 /** Holds for an entry that passes the filter, and for all below it. */
 export function within(filter: Filter): Filter {
   return { any: [filter, { below: filter }] };
-}
-
-export function typeOf(entry: Dirent | Stats): EntryType {
-  if (entry.isSymbolicLink()) return 'link';
-  return entry.isDirectory() ? 'folder' : 'file';
-}
-
-export function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    // What we cannot list, the agent's programs cannot either.
-    return [];
-  }
-}
-
-/** What a path leads to, through any links. */
-export function targetAt(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
 }
 
 function depthOf(path: string): number {

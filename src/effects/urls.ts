@@ -59,7 +59,7 @@ export function curlUrls(action: Action, word: string): string[] {
 }
 
 /** The host of `user@host:path`, as ssh, rsync and git write it. */
-export function remoteHost(word: string): string | undefined {
+function remoteHost(word: string): string | undefined {
   return /^(?:[^/:@]*@)?(\[[^\]/]+\]|[^/:@]+):/.exec(word)?.[1];
 }
 

@@ -20,7 +20,7 @@ export interface Arguments {
   readonly separator?: number;
 }
 
-export interface Selection {
+interface Selection {
   readonly filter: Filter;
   readonly includes: boolean;
   /** Once anything is included, all else is left out, wherever this one stands. */

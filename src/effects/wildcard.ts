@@ -1,4 +1,4 @@
-export interface WildcardOptions {
+interface WildcardOptions {
   readonly anyCase?: boolean;
   /** `*` and `?` stop at a slash, and `**` does not. */
   readonly paths?: boolean;

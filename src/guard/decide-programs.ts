@@ -2,7 +2,7 @@ import type { Analysis, ExecEffect } from '../effects/effect';
 import { type Context, type Entity, UNKNOWN } from '../query/entity';
 import type { Policy } from '../query/policy';
 import type { Scope } from '../query/scope';
-import { isStricter, type Judgement, judgementOf, strictest } from './decision';
+import { isForbidden, type Judgement, judgementOf, strictest } from './decision';
 
 const COMMAND_TEST = /:command\(\s*(["'])((?:\\.|(?!\1).)*)\1/g;
 const FLAG_TEST = /\[flags\W?=\s*(["']?)([\w-]+)/g;
@@ -27,10 +27,6 @@ export function programsOf({ steps }: Analysis): Context[string] {
 function ask(scope: Scope, effect: ExecEffect): Judgement {
   const entity = entityOf(effect);
   return judgementOf(entity, scope.ask(entity), 'allow');
-}
-
-function isForbidden({ verdict, rule }: Judgement): boolean {
-  return verdict !== 'allow' && (rule?.tier === 'rule' || rule?.tier === 'limit');
 }
 
 /** What the policy's selectors that hold `needle` give to one kind of test. */
@@ -87,7 +83,7 @@ export function judgeProgram(scope: Scope, effect: ExecEffect): Judgement {
   if (judgement.verdict !== 'allow') return judgement;
   for (const guess of guesses(scope.policy, effect)) {
     const other = ask(scope, guess);
-    if (!isStricter(other.verdict, 'allow') || !isForbidden(other)) continue;
+    if (!isForbidden(other)) continue;
     const unknown = effect.words[effect.unsure?.at[0] ?? 0];
     return {
       ...other,

@@ -50,6 +50,11 @@ export function isStricter(one: Verdict, other: Verdict): boolean {
   return ORDER.indexOf(one) < ORDER.indexOf(other);
 }
 
+/** Whether a rule stands against it, rather than the lack of a grant. */
+export function isForbidden({ verdict, rule }: Judgement): boolean {
+  return verdict !== 'allow' && (rule?.tier === 'rule' || rule?.tier === 'limit');
+}
+
 export function verdictOf(value: string | null): Verdict {
   if (value === 'true') return 'allow';
   return value === 'ask' ? 'ask' : 'deny';

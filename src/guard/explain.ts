@@ -3,7 +3,7 @@ import { formatAddress } from '../patterns/hosts';
 import { type Claim, isShipped, whereOf } from '../query/claims';
 import { homeFolder } from '../system/folders';
 import { counted, printable } from '../system/text';
-import { type Decision, isStricter, type Judgement } from './decision';
+import { type Decision, isForbidden, isStricter, type Judgement } from './decision';
 
 const MAX_SHOWN = 3;
 const MAX_GRANTS = 6;
@@ -18,7 +18,8 @@ function quoted(text: string, most = MAX_QUOTED): string {
   return `\`${shortened(text, most)}\``;
 }
 
-function shownPath({ policy: { workspace } }: Decision, path: string): string {
+/** From the workspace or the home folder. `..` stays, because a link may stand before it. */
+function pathName({ policy: { workspace } }: Decision, path: string): string {
   const tidy = path.replace(/\/\.(?=\/|$)/g, '').replace(/\/{2,}/g, '/') || '/';
   if (isWithin(tidy, workspace)) return tidy.slice(workspace.length).replace(/^\//, '') || '.';
   return isWithin(tidy, homeFolder()) && homeFolder() !== '/' ? `~${tidy.slice(homeFolder().length)}` : tidy;
@@ -36,10 +37,8 @@ export function describeEffect(decision: Decision, { effect, path, reason, step 
   if (effect.kind === 'exec') return `run ${quoted(effect.argv.join(' '))}${because}`;
   const may = effect.possible ? 'perhaps ' : '';
   if (effect.kind === 'connect') return `${may}connect to ${quoted(formatAddress(effect))}${because}`;
-  const [spelled, real] = [effect.path, path ?? effect.path].map((each) => shownPath(decision, each)) as [
-    string,
-    string,
-  ];
+  const spelled = pathName(decision, effect.path);
+  const real = pathName(decision, path ?? effect.path);
   const verb = effect.kind === 'write' && effect.folder ? 'make the folder' : effect.kind;
   if (spelled.replace(/\/$/, '') === real)
     return `${may}${verb} ${effect.tree ? 'the files in ' : ''}${quoted(real)}${because}`;
@@ -94,12 +93,13 @@ function adviceFor(decision: Decision, judgement: Judgement): string | undefined
       : 'spell out the options, paths and hosts';
   }
   if (!effect || rule?.rule?.conditions.some(({ type }) => type === 'call')) return undefined;
-  if ('path' in effect && effect.tree && path && shownPath(decision, path) !== shownPath(decision, effect.path)) {
+  if ('path' in effect && effect.tree && path && pathName(decision, path) !== pathName(decision, effect.path)) {
     return 'name the folders or files that you need, or filter that one out';
   }
-  const isForbidden = rule?.tier === 'rule' || rule?.tier === 'limit';
-  if (isForbidden && effect.kind === 'read') return 'do without its contents, or ask a person for what you need';
-  if (isForbidden && effect.kind === 'exec') return 'reach the goal without this command, or leave it to a person';
+  if (isForbidden(judgement) && effect.kind === 'read')
+    return 'do without its contents, or ask a person for what you need';
+  if (isForbidden(judgement) && effect.kind === 'exec')
+    return 'reach the goal without this command, or leave it to a person';
   return grantsLike(decision, judgement);
 }
 

@@ -1,15 +1,14 @@
-import { readFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import { askGit } from '../../world/git';
+import { basename, dirname } from 'node:path';
 import { childOf } from '../../world/listing';
-import { ancestorsOf, isWithin, resolvePath } from '../../world/paths';
+import { isWithin, resolvePath } from '../../world/paths';
 import type { PathEffect, Tree } from '../effects/effect';
-import { repositoryAt } from '../effects/repository';
-import { barrenFolders, type Entry, EVERYTHING, testOf, typeOf } from '../effects/tree';
+import { typeOf } from '../effects/entries';
+import { barrenFolders, type Entry, EVERYTHING, testOf } from '../effects/tree';
 import type { Answer } from '../query/answer';
 import type { Disk } from '../survey/disk';
 import type { Folder, Region } from '../survey/survey';
 import { entryAt } from '../system/files';
+import { gitTest } from './git-standing';
 
 /** An entry that an effect really touches. */
 export interface Reached {
@@ -18,42 +17,6 @@ export interface Reached {
   /** From the effect's own path. */
   readonly relative: string;
   readonly answer: Answer;
-}
-
-/** Search tools also read these, and a `!` line in one takes back what git ignores. */
-function isUnignored(path: string): boolean {
-  const files = ancestorsOf(path).flatMap((folder) => [join(folder, '.ignore'), join(folder, '.rgignore')]);
-  return files.some((file) => entryAt(file) && (!entryAt(file)?.isFile() || /^!/m.test(readFileSync(file, 'utf8'))));
-}
-
-/** Tells whether a real path below the root stands with git as the tree asks. Where git cannot say, all do. */
-function gitTest(root: string, standing: NonNullable<Tree['git']>): (path: string) => boolean {
-  const repository = repositoryAt(root);
-  if (!repository) return () => true;
-  // A folder that is named is searched even if it is ignored.
-  const isIgnored =
-    standing === 'unignored' &&
-    root !== repository.root &&
-    askGit(repository.root, ['check-ignore', '--no-index', '--', root]);
-  const which = [
-    ...(standing === 'untracked' ? [] : ['--cached']),
-    ...(standing === 'tracked' ? [] : ['--others', '--exclude-standard']),
-  ];
-  const listing = isIgnored
-    ? undefined
-    : askGit(repository.root, ['--literal-pathspecs', 'ls-files', '-z', ...which, '--', root]);
-  if (listing === undefined) return () => true;
-  // A nested repository is listed as one entry.
-  const listed = new Set(
-    listing
-      .split('\0')
-      .filter(Boolean)
-      .map((name) => join(repository.root, name.replace(/\/$/, ''))),
-  );
-  return (path) =>
-    !isWithin(path, root) ||
-    [path, ...ancestorsOf(path)].some((it) => listed.has(it)) ||
-    (standing === 'unignored' && isUnignored(path));
 }
 
 /** Walks a tree, but only where a survey says that a wanted answer could be, or where links must be looked for. */

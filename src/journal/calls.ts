@@ -7,7 +7,7 @@ export type CallVerdict = 'allow' | 'ask' | 'deny';
  * `unknown` until the client reports a result, which it never does for a call that a person declined.
  * `ran` is for a command whose result came without an exit status.
  */
-export type Outcome = 'blocked' | 'unknown' | 'ran' | 'succeeded' | 'failed';
+type Outcome = 'blocked' | 'unknown' | 'ran' | 'succeeded' | 'failed';
 
 /** One decision. `Detail` is the guard's account of it, which the journal stores without looking inside. */
 export interface CallRow<Detail> {
@@ -31,7 +31,7 @@ export interface CallRow<Detail> {
   readonly detail: Detail;
 }
 
-export interface NewCall
+interface NewCall
   extends Pick<CallRow<unknown>, 'at' | 'step' | 'tool' | 'summary' | 'verdict' | 'observed' | 'outcome' | 'detail'> {
   readonly session: number;
   /** What its result will be known by, if one is awaited. */

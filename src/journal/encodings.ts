@@ -1,6 +1,6 @@
 export type Encoding = 'plain' | 'base64' | 'hex' | 'url';
 
-export interface Reading {
+interface Decoding {
   /** The outermost one. */
   readonly encoding: Encoding;
   readonly bytes: Buffer;
@@ -41,7 +41,7 @@ const DECODERS = [
   ['hex', fromHex],
 ] as const;
 
-function* decodings(bytes: Buffer, layers: number, outer?: Encoding): Generator<Reading> {
+function* decodings(bytes: Buffer, layers: number, outer?: Encoding): Generator<Decoding> {
   const text = bytes.toString('latin1');
   for (const [name, decode] of DECODERS) {
     for (const decoded of decode(text)) {
@@ -53,7 +53,7 @@ function* decodings(bytes: Buffer, layers: number, outer?: Encoding): Generator<
 }
 
 /** The bytes as they are, then all that they could be an encoding of. */
-export function* readingsOf(bytes: Buffer): Generator<Reading> {
+export function* readingsOf(bytes: Buffer): Generator<Decoding> {
   yield { encoding: 'plain', bytes };
   yield* decodings(bytes, MAX_LAYERS);
 }

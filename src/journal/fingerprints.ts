@@ -1,3 +1,4 @@
+import { addTo } from '../system/groups';
 import { type Encoding, readingsOf } from './encodings';
 import type { Labelled } from './graph';
 import type { Journal } from './journal';
@@ -97,7 +98,7 @@ export class Fingerprints {
     for (let index = ANCHOR_BYTES - 1; index < anchors.length; index++) {
       const anchor = anchors[index] as number;
       if (known && !((known[anchor >>> 3] as number) & (1 << (anchor & 7)))) continue;
-      if (!ends.get(anchor)?.push(index + 1)) ends.set(anchor, [index + 1]);
+      addTo(ends, anchor, index + 1);
     }
     if (ends.size === 0) return [];
     const candidates = this.journal.all<Fingerprint>(

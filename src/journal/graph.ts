@@ -32,11 +32,6 @@ export interface Edge {
   readonly evidence: Evidence;
 }
 
-/** One node of a chain, with the evidence that it used the node before it. */
-export interface Link extends GraphNode {
-  readonly evidence?: Evidence;
-}
-
 export function addNode(journal: Journal, node: Omit<GraphNode, 'id'>, inflows: readonly Inflow[] = []): number {
   const { kind, name, session = null, call = null, step = null } = node;
   const id = journal.run('INSERT INTO nodes VALUES (NULL, ?, ?, ?, ?, ?)', kind, name, session, call, step);
@@ -89,35 +84,6 @@ export function subgraphBehind(journal: Journal, roots: readonly Labelled[]): Su
 /** Whether the evidence is that text reappeared. */
 export function isQuotation(evidence: Evidence | undefined): evidence is Encoding {
   return evidence === 'plain' || evidence === 'base64' || evidence === 'hex' || evidence === 'url';
-}
-
-function shortestChain(graph: Subgraph, starts: readonly number[], end: number, cost: (edge: Edge) => number): Link[] {
-  const best = new Map<number, { length: number; edge?: Edge }>(starts.map((start) => [start, { length: 0 }]));
-  // A node is younger than all that it used, so one pass in order of age settles every distance.
-  for (const edge of graph.edges) {
-    const length = (best.get(edge.origin)?.length ?? Number.POSITIVE_INFINITY) + cost(edge);
-    if (length < (best.get(edge.target)?.length ?? Number.POSITIVE_INFINITY)) best.set(edge.target, { length, edge });
-  }
-  const nodes = new Map(graph.nodes.map((node) => [node.id, node]));
-  const chain: Link[] = [];
-  for (let node = nodes.get(end); node; ) {
-    const edge = best.get(node.id)?.edge;
-    chain.push({ ...node, evidence: edge?.evidence });
-    node = edge && nodes.get(edge.origin);
-  }
-  return chain.reverse();
-}
-
-/** How data came from the nearest source to the root, source first. */
-export function chainTo(journal: Journal, root: Labelled): Link[] {
-  const graph = subgraphBehind(journal, [root]);
-  const sources = graph.nodes.filter(({ kind }) => kind === 'source').map(({ id }) => id);
-  const source = shortestChain(graph, sources, root.node, () => 1)[0]?.id ?? root.node;
-  // Quoted text has an edge from its source and one from the result that showed it. The longer way tells more.
-  const results = new Set(graph.nodes.filter(({ kind }) => kind === 'result').map(({ id }) => id));
-  const cost = ({ origin, target, evidence }: Edge): number =>
-    origin === source && isQuotation(evidence) && !results.has(target) ? 8 : 1;
-  return shortestChain(graph, [source], root.node, cost);
 }
 
 /** The labelled data in the commands, results and files of these calls. */

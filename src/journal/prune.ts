@@ -1,6 +1,6 @@
 import type { Journal } from './journal';
 
-export interface Limits {
+interface Limits {
   readonly calls: number;
   /** Of the calls' own text. */
   readonly bytes: number;

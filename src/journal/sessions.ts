@@ -13,7 +13,7 @@ export interface Session {
 }
 
 /** A required command that succeeded. */
-export interface Pass {
+interface Pass {
   readonly command: string;
   readonly folder: string;
   readonly at: number;

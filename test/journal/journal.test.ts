@@ -1,8 +1,9 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { addCall, awaitedCall, finishCall, listCalls } from '../../src/journal/calls';
+import { chainTo } from '../../src/journal/chains';
 import { Fingerprints } from '../../src/journal/fingerprints';
-import { addNode, chainTo, stillLabelled } from '../../src/journal/graph';
+import { addNode, stillLabelled } from '../../src/journal/graph';
 import { Journal } from '../../src/journal/journal';
 import { forgetSources, marksBelow, setMark, sourceAt } from '../../src/journal/labels';
 import { LIMITS, prune } from '../../src/journal/prune';

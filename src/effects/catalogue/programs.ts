@@ -2,9 +2,9 @@ import {
   BEHAVIOUR,
   type Entries,
   fields,
+  type KeyPath,
   mapping,
   oneOf,
-  type Place,
   pattern,
   type Readers,
   text,
@@ -26,15 +26,15 @@ function groupsIn(names: string): string[][] {
 }
 
 /** `-o --output, -k --key`. A bare word names the option; failing that, its first long spelling does. */
-function optionsIn(lists: unknown, more: Partial<Option>, place: Place): [string, Option][] {
+function optionsIn(lists: unknown, more: Partial<Option>, where: KeyPath): [string, Option][] {
   return [lists]
     .flat()
-    .flatMap((list) => groupsIn(text(list, place)))
+    .flatMap((list) => groupsIn(text(list, where)))
     .flatMap((group) => {
       const bare = group.find((word) => /^\w[\w-]*$/.test(word));
       const spellings = group.filter((word) => word !== bare);
       if (spellings.length === 0 || spellings.some((word) => !/^[-+].|=$/.test(word))) {
-        place.fail(`\`${group.join(' ')}\` is no option`, 'write it as `-o --output`');
+        where.fail(`\`${group.join(' ')}\` is no option`, 'write it as `-o --output`');
       }
       const flag =
         bare ?? (spellings.find((word) => word.length > 2) ?? (spellings[0] as string)).replace(/^[-+]+|=$/g, '');
@@ -45,23 +45,23 @@ function optionsIn(lists: unknown, more: Partial<Option>, place: Place): [string
 const PROGRAM: Readers = {
   ...BEHAVIOUR,
   like: text,
-  style: (value, place) => oneOf('style', ['gnu', 'exact', 'words', 'tar', 'none'], value, place),
+  style: (value, where) => oneOf('style', ['gnu', 'exact', 'words', 'tar', 'none'], value, where),
   ordered: yesOrNo,
   implicit: yesOrNo,
   local: yesOrNo,
   'own-options': yesOrNo,
-  flags: (value, place) => Object.fromEntries(optionsIn(value, {}, place)),
-  options: (value, place) =>
+  flags: (value, where) => Object.fromEntries(optionsIn(value, {}, where)),
+  options: (value, where) =>
     Object.fromEntries(
-      mapping(value, place).flatMap(([roles, lists]) => {
-        const takes = pattern(roles.replace(/\?$/, ''), place);
-        return optionsIn(lists, { takes, ...(roles.endsWith('?') && { optional: true }) }, place.at(roles));
+      mapping(value, where).flatMap(([roles, lists]) => {
+        const takes = pattern(roles.replace(/\?$/, ''), where);
+        return optionsIn(lists, { takes, ...(roles.endsWith('?') && { optional: true }) }, where.at(roles));
       }),
     ),
-  when: (value, place) =>
-    mapping(value, place).map(([flags, changes]) => [
-      words(flags, place),
-      fields<Behaviour>(BEHAVIOUR, changes, place.at(flags)),
+  when: (value, where) =>
+    mapping(value, where).map(([flags, changes]) => [
+      words(flags, where),
+      fields<Behaviour>(BEHAVIOUR, changes, where.at(flags)),
     ]),
   commands: (value) => value,
 };
@@ -70,23 +70,23 @@ function entryOf({ added, known }: Entries, name: string): Program | undefined {
   return added.get(`exec:${name}`) ?? JSON.parse(known(`exec:${name}`) ?? 'null') ?? undefined;
 }
 
-function checkTriggers(program: Program, above: readonly Program[], place: Place): void {
+function checkTriggers(program: Program, above: readonly Program[], where: KeyPath): void {
   const known = [program, ...above].flatMap(({ options = {}, when = [], implies = [] }) => [
     ...Object.values(options).map((option) => option.flag),
     ...implies,
     ...when.flatMap(([, changes]) => changes.implies ?? []),
   ]);
   for (const [triggers] of program.when ?? [])
-    for (const flag of triggers) oneOf('flag', [...new Set(known)], flag, place);
+    for (const flag of triggers) oneOf('flag', [...new Set(known)], flag, where);
 }
 
 /** Adds an entry, and one for each subcommand. */
-function addEntry(entries: Entries, name: string, value: unknown, place: Place, above: readonly Program[]): void {
-  const { like, flags, commands, 'own-options': ownOptions, ...written } = fields<Written>(PROGRAM, value, place);
+function addEntry(entries: Entries, name: string, value: unknown, where: KeyPath, above: readonly Program[]): void {
+  const { like, flags, commands, 'own-options': ownOptions, ...written } = fields<Written>(PROGRAM, value, where);
   if (entryOf(entries, name))
-    place.fail(`\`${name}\` is already described`, 'a description can be added, never changed');
+    where.fail(`\`${name}\` is already described`, 'a description can be added, never changed');
   const model = like === undefined ? {} : entryOf(entries, like);
-  if (!model) place.fail(`\`${like}\` is not described before this`, 'name a program of the catalogue');
+  if (!model) where.fail(`\`${like}\` is not described before this`, 'name a program of the catalogue');
   const options = { ...model.options, ...flags, ...written.options };
   const when = [...(model.when ?? []), ...(written.when ?? [])];
   const spellings = { ...model.commands };
@@ -99,25 +99,25 @@ function addEntry(entries: Entries, name: string, value: unknown, place: Place, 
     ...(ownOptions && { ownOptions }),
     ...((commands !== undefined || model.commands) && { commands: spellings }),
   };
-  checkTriggers(program, above, place.at('when'));
+  checkTriggers(program, above, where.at('when'));
   entries.added.set(`exec:${name}`, program);
-  for (const [names, command] of mapping(commands, place.at('commands'))) {
+  for (const [names, command] of mapping(commands, where.at('commands'))) {
     for (const group of groupsIn(names)) {
       const key = `${name} ${group[0]}`;
       for (const spelling of group)
         Object.defineProperty(spellings, spelling, { value: key, enumerable: true, writable: true });
-      addEntry(entries, key, command, place.at('commands').at(group[0] as string), [program, ...above]);
+      addEntry(entries, key, command, where.at('commands').at(group[0] as string), [program, ...above]);
     }
   }
 }
 
 /** Reads a mapping from names to descriptions. */
-export function compilePrograms(value: unknown, place: Place, entries: Entries): void {
-  for (const [names, program] of mapping(value, place)) {
+export function compilePrograms(value: unknown, where: KeyPath, entries: Entries): void {
+  for (const [names, program] of mapping(value, where)) {
     for (const [name = '', ...aliases] of groupsIn(names)) {
-      addEntry(entries, name, program, place.at(name), []);
+      addEntry(entries, name, program, where.at(name), []);
       for (const alias of aliases) {
-        addEntry(entries, alias, {}, place.at(alias), []);
+        addEntry(entries, alias, {}, where.at(alias), []);
         entries.added.set(`exec:${alias}`, { ...entryOf(entries, name), name });
       }
     }

@@ -1,9 +1,9 @@
-import { BEHAVIOUR, fields, mapping, type Place, type Readers, role, text, words } from './fields';
+import { BEHAVIOUR, fields, type KeyPath, mapping, type Readers, role, text, words } from './fields';
 import type { Tool } from './spec';
 
 function mappingOf(read: Readers[string]): Readers[string] {
-  return (value, place) =>
-    Object.fromEntries(mapping(value, place).map(([key, item]) => [key, read(item, place.at(key))]));
+  return (value, where) =>
+    Object.fromEntries(mapping(value, where).map(([key, item]) => [key, read(item, where.at(key))]));
 }
 
 const { always, recursive, follows, skips, opaque, outlet, unknown } = BEHAVIOUR;
@@ -15,21 +15,21 @@ const TOOL: Readers = {
   target: text,
 };
 
-export function compileTool(value: unknown, place: Place): Tool {
-  return fields(TOOL, value, place);
+export function compileTool(value: unknown, where: KeyPath): Tool {
+  return fields(TOOL, value, where);
 }
 
 /** Tables are written with each value first, then the keys that have it. */
 function inverted(check: Readers[string]): Readers[string] {
-  return (value, place) =>
+  return (value, where) =>
     Object.fromEntries(
-      mapping(value, place).flatMap(([item, keys]) =>
-        words(keys, place.at(item)).map((key) => [key, check(item, place)]),
+      mapping(value, where).flatMap(([item, keys]) =>
+        words(keys, where.at(item)).map((key) => [key, check(item, where)]),
       ),
     );
 }
 
-export function compileTables(value: unknown, place: Place): [string, object][] {
+export function compileTables(value: unknown, where: KeyPath): [string, object][] {
   const readers = {
     variables: inverted(role),
     'git-settings': inverted(role),
@@ -38,5 +38,5 @@ export function compileTables(value: unknown, place: Place): [string, object][] 
     verbs: inverted(text),
     arguments: inverted(text),
   };
-  return Object.entries(fields<Record<string, object>>(readers, value, place));
+  return Object.entries(fields<Record<string, object>>(readers, value, where));
 }

@@ -63,7 +63,7 @@ class Reader implements Parsed {
   doubt?: string;
   private position = 0;
   /** The last word was an option that the catalogue does not list, so this one may be its value. */
-  private afterStranger = false;
+  private afterUnlisted = false;
 
   constructor(
     private readonly scene: Scene,
@@ -77,8 +77,8 @@ class Reader implements Parsed {
 
   private read(word: string): void {
     const { style, ordered, options, commands } = this.program;
-    const afterStranger = this.afterStranger;
-    this.afterStranger = false;
+    const afterUnlisted = this.afterUnlisted;
+    this.afterUnlisted = false;
     const ended = style === 'none' || this.separator !== undefined || (ordered && this.operands.length > 0);
     const keyed = /^\w+=/.exec(word)?.[0];
     if (ended) this.operands.push(word);
@@ -86,8 +86,8 @@ class Reader implements Parsed {
     else if (keyed && own(options, keyed)) this.take(own(options, keyed) as Option, word.slice(keyed.length));
     else if (word.startsWith('--') || (style === 'words' && /^-./.test(word))) this.long(word);
     else if (/^-./s.test(word) || (word[0] === '+' && own(options, word))) this.bundle(word);
-    else if (ordered && afterStranger && this.hidesOptions()) this.given.push({ role: 'mention', words: [word] });
-    else if (!commands || this.operands.length > 0 || !this.subcommand(word, afterStranger)) {
+    else if (ordered && afterUnlisted && this.hidesOptions()) this.given.push({ role: 'mention', words: [word] });
+    else if (!commands || this.operands.length > 0 || !this.subcommand(word, afterUnlisted)) {
       if (word.startsWith('\0') && !this.scene.holes.isTame(word.replace(/(?<=^\0\d+\0).*/s, ''))) this.doubt ??= word;
       this.operands.push(word);
     }
@@ -103,13 +103,13 @@ class Reader implements Parsed {
   }
 
   /** Whether the word was taken. */
-  private subcommand(word: string, afterStranger: boolean): boolean {
+  private subcommand(word: string, afterUnlisted: boolean): boolean {
     const { commands } = this.program;
     const name = own(commands, word);
     if (name === undefined) {
       const next = this.words.slice(this.position, this.position + LOOKAHEAD).find((it) => !it.startsWith('-'));
       const isValue =
-        (afterStranger || word.startsWith('+')) && next !== undefined && own(commands, next) !== undefined;
+        (afterUnlisted || word.startsWith('+')) && next !== undefined && own(commands, next) !== undefined;
       if (isValue) this.given.push({ role: 'mention', words: [word] });
       else this.rest = this.words.slice(this.position - 1);
       return isValue;
@@ -136,7 +136,7 @@ class Reader implements Parsed {
     if (meant[0] && meant.every(([, option]) => option.takes)) return void this.take(meant[0][1], value);
     if (meant.length === 0) this.flags.add(knownStart(spelling).replace(/^-+/, ''));
     if (value !== undefined) this.given.push({ role: 'mention', words: [value] });
-    else this.afterStranger = meant.length === 0;
+    else this.afterUnlisted = meant.length === 0;
   }
 
   private bundle(word: string): void {
@@ -149,7 +149,7 @@ class Reader implements Parsed {
         return;
       }
       const option = own(this.program.options, `-${letter}`);
-      this.afterStranger = !option;
+      this.afterUnlisted = !option;
       if (!option?.takes) this.flags.add(option?.flag ?? letter);
       else
         return void this.take(

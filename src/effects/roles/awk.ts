@@ -1,5 +1,5 @@
 import { each, type Role, type Use } from '../use';
-import { edit } from './files';
+import { JQ_ROLES } from './jq';
 
 const TOKEN = /[ \t\r]+|\\\n|#.*|"(?:[^"\\\n]|\\.)*"|[\w.]+|>>|\|\||\|&|\+\+|--|[<>=!]=|[^"]/y;
 const REGEX = /\/(?:\[\^?\]?(?:\[:\w+:\]|[^\]\n]){0,256}\]|[^/\\\n]|\\.)*\//y;
@@ -66,13 +66,6 @@ function awk(use: Use, program: string): void {
   use.unknown('code', `the awk program ${use.quote(program)} may run commands or name files`);
 }
 
-function jq(use: Use, filter: string): void {
-  if (/(?<![.\w$"])(?:env\b(?!\s*:)|\$ENV\b)/.test(filter)) use.step.variables.push('*');
-  if (/(?<![.\w$"])(?:(?:import|include)\s*["#]|load(?:_\w+)?\s*\()/.test(filter)) {
-    use.unknown('read', `the filter ${use.quote(filter)} loads other files`);
-  }
-}
-
 export const AWK_ROLES = {
   awk: each(awk),
   /** A file, unless it is an assignment. */
@@ -82,12 +75,5 @@ export const AWK_ROLES = {
     if (!/^inplace(?:\.awk)?$/.test(name)) use.unknown('code', `the awk library ${use.quote(name)} may do anything`);
     else for (const word of use.args.operands.slice(use.has('file', 'source') ? 0 : 1)) use.touch('write', word);
   }),
-  jq: each(jq),
-  /** yq tells its filter from its files by whether they exist. */
-  yq: each((use, word) => {
-    const path = use.pathOf(word);
-    if (path !== undefined && !use.scene.files.exists(path)) jq(use, word);
-    else if (use.has('inplace')) edit(use, word);
-    else use.touch('read', word);
-  }),
+  ...JQ_ROLES,
 } satisfies Record<string, Role>;

@@ -1,12 +1,12 @@
 import { dirname } from 'node:path';
+import { targetAt } from '../entries';
 import { isKnown, type Place } from '../holes';
 import { foundFiles } from '../programs/printers';
-import { targetAt } from '../tree';
 import { URL_START, visit } from '../urls';
 import { each, type Role, type Use } from '../use';
 
 /** For most programs `-` is a standard stream, and no file. */
-export function eachFile(play: (use: Use, word: string) => void): Role {
+function eachFile(play: (use: Use, word: string) => void): Role {
   return each((use, word) => word === '-' || play(use, word));
 }
 

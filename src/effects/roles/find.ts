@@ -12,7 +12,7 @@ interface Test {
   readonly exact: boolean;
 }
 
-interface Deed {
+interface FindAction {
   readonly name: string;
   readonly words: readonly string[];
   readonly when: Test;
@@ -27,7 +27,8 @@ const SWITCHES = /^-(?:true|depth|d|xdev|mount|follow|daystart|noleaf|(?:no)?war
 const BARE_TESTS = /^-(?:false|empty|readable|writable|executable|nouser|nogroup|quit)$/;
 const VALUE_TESTS =
   /^-(?:[acmB](?:time|min|newer)|newer\w*|size|perm|user|group|[ug]id|links|inum|samefile|i?regex|regextype|i?lname|fstype|used|x?type|context)$/;
-const DEEDS: Readonly<Record<string, number>> = {
+/** How many words follow each action. */
+const ACTION_VALUES: Readonly<Record<string, number>> = {
   '-print': 0,
   '-print0': 0,
   '-ls': 0,
@@ -50,11 +51,11 @@ const and = (tests: readonly Test[]): Test => ({
 
 /** Reads find's expression for one starting point, and notes when each action is reached. */
 class Expression {
-  readonly deeds: Deed[] = [];
+  readonly actions: FindAction[] = [];
   readonly bounds: Filter[] = [];
   readonly whole: Test;
   /** A word that was not understood. */
-  strange?: string;
+  unread?: string;
   private position = 0;
 
   constructor(
@@ -63,7 +64,7 @@ class Expression {
     private readonly root: string,
   ) {
     this.whole = this.either(ALWAYS);
-    this.strange ??= words[this.position];
+    this.unread ??= words[this.position];
   }
 
   private take(...wanted: string[]): boolean {
@@ -101,7 +102,7 @@ class Expression {
       const ends = (at: number): boolean =>
         this.words[at] === ';' || (this.words[at] === '+' && this.words[at - 1] === '{}');
       while (this.position < this.words.length && !ends(this.position)) this.position++;
-      this.deeds.push({
+      this.actions.push({
         name,
         many: this.words[this.position] === '+',
         words: this.words.slice(start, this.position++),
@@ -109,10 +110,10 @@ class Expression {
       });
       return PERHAPS;
     }
-    if (Object.hasOwn(DEEDS, name)) {
+    if (Object.hasOwn(ACTION_VALUES, name)) {
       const start = this.position;
-      this.position += DEEDS[name] as number;
-      this.deeds.push({ name, words: this.words.slice(start, this.position), when });
+      this.position += ACTION_VALUES[name] as number;
+      this.actions.push({ name, words: this.words.slice(start, this.position), when });
       return ALWAYS;
     }
     if (SWITCHES.test(name)) return ALWAYS;
@@ -131,7 +132,7 @@ class Expression {
       return isKnown(value + this.root) ? exactly({ path: value, prefix: this.root, anyCase }) : PERHAPS;
     }
     if (name === '-type' && Object.hasOwn(TYPES, value)) return exactly(TYPES[value] as Filter);
-    if (!VALUE_TESTS.test(name)) this.strange ??= name;
+    if (!VALUE_TESTS.test(name)) this.unread ??= name;
     return PERHAPS;
   }
 }
@@ -146,12 +147,12 @@ function search(
   links: 'all' | 'roots' | 'none',
 ): Place[] | undefined {
   const { holes } = use.scene;
-  const { deeds, bounds, whole, strange } = new Expression(use, words, root);
-  if (strange !== undefined) use.unknown('code', `what \`find\` does with ${use.quote(strange)} cannot be known`);
+  const { actions, bounds, whole, unread } = new Expression(use, words, root);
+  if (unread !== undefined) use.unknown('code', `what \`find\` does with ${use.quote(unread)} cannot be known`);
   // Going depth first, as `-delete` does, turns pruning off.
-  const prunes = words.some((word) => /^-(?:d|depth|delete|mindepth)$/.test(word)) ? [] : deeds;
-  const pruned = prunes.filter((deed) => deed.name === '-prune' && deed.when.exact);
-  const reachable = [...bounds, ...pruned.map((deed) => ({ not: { below: deed.when.yes } }))];
+  const prunes = words.some((word) => /^-(?:d|depth|delete|mindepth)$/.test(word)) ? [] : actions;
+  const pruned = prunes.filter((action) => action.name === '-prune' && action.when.exact);
+  const reachable = [...bounds, ...pruned.map((action) => ({ not: { below: action.when.yes } }))];
   const placesOf = (when: Test): Place[] | undefined => {
     const tree = { filter: { all: [...reachable, when.yes] }, ...(links === 'all' && { links: 'follow' as const }) };
     const starts = use.locate(root);
@@ -164,37 +165,39 @@ function search(
       ...(!when.exact && { possible: true }),
     }));
   };
-  const acts = deeds.filter((deed) => deed.name !== '-prune');
-  let printed = acts.length === 0 ? placesOf(whole) : [];
-  for (const deed of acts) {
-    const places = placesOf(deed.when);
+  const working = actions.filter((action) => action.name !== '-prune');
+  let printed = working.length === 0 ? placesOf(whole) : [];
+  for (const action of working) {
+    const places = placesOf(action.when);
     const found = places
-      ? holes.mark({ kind: 'paths', source: '{}', places, cwd: use.cwd, many: deed.many ?? false })
+      ? holes.mark({ kind: 'paths', source: '{}', places, cwd: use.cwd, many: action.many ?? false })
       : holes.unknown('{}', 'word');
-    if (deed.name === '-delete') use.touch('delete', found);
-    else if (deed.name.startsWith('-f')) use.touch('write', deed.words[0] ?? '', { whole: true });
-    else if (deed.name.startsWith('-print') && deed.name !== '-printf')
+    if (action.name === '-delete') use.touch('delete', found);
+    else if (action.name.startsWith('-f')) use.touch('write', action.words[0] ?? '', { whole: true });
+    else if (action.name.startsWith('-print') && action.name !== '-printf')
       printed = printed && places && [...printed, ...places];
     else printed = undefined;
-    if (/^-(?:exec|ok)/.test(deed.name) && deed.words.length > 0) run(use, deed, places, found);
+    if (/^-(?:exec|ok)/.test(action.name) && action.words.length > 0) run(use, action, places, found);
   }
   return printed;
 }
 
-function run(use: Use, deed: Deed, places: readonly Place[] | undefined, found: string): void {
+function run(use: Use, action: FindAction, places: readonly Place[] | undefined, found: string): void {
   const { holes } = use.scene;
   const runner = new Use(use, use.name);
   let entry = found;
-  if (deed.name.endsWith('dir')) {
+  if (action.name.endsWith('dir')) {
     runner.cwd = holes.unknown('the folder of each match');
-    if (places) entry = holes.mark({ kind: 'paths', source: '{}', places, cwd: runner.cwd, many: deed.many ?? false });
+    if (places)
+      entry = holes.mark({ kind: 'paths', source: '{}', places, cwd: runner.cwd, many: action.many ?? false });
   }
   use.step.hidesStatus = true;
-  const spelled = entry === found && makesNames(use.scene, deed.words, '{}') ? spellFound(use.scene, found) : undefined;
+  const spelled =
+    entry === found && makesNames(use.scene, action.words, '{}') ? spellFound(use.scene, found) : undefined;
   for (const path of spelled ?? [entry])
     invoke(
       runner,
-      deed.words.map((word) => word.split('{}').join(path)),
+      action.words.map((word) => word.split('{}').join(path)),
     );
 }
 

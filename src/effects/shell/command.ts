@@ -9,7 +9,7 @@ import { runNode } from './flow';
 import { Redirects } from './redirects';
 import type { Shell } from './shell';
 import { type Callable, either, type Outcome, type State } from './state';
-import { restored, type Setting, set, settingOf } from './variables';
+import { type Binding, bindingOf, restored, set } from './variables';
 import { fieldsOf } from './words';
 
 const DETACHING = /^(?:nohup|setsid|disown)$/;
@@ -19,7 +19,7 @@ function callFunction(
   action: Action,
   { definitions }: Callable,
   args: readonly string[],
-  settings: readonly Setting[],
+  bindings: readonly Binding[],
 ): Outcome {
   const { state, source, jumped, frame, loops } = shell;
   const ends = definitions.map((definition) => {
@@ -27,10 +27,10 @@ function callFunction(
     shell.state = state;
     shell.source = definition.source;
     shell.jumped = undefined;
-    const hidden = new Map(['@', ...settings.map((it) => it.name)].map((name) => [name, state.variables.get(name)]));
+    const hidden = new Map(['@', ...bindings.map((it) => it.name)].map((name) => [name, state.variables.get(name)]));
     shell.frame = { hidden, doubt: shell.doubt };
     shell.loops = 0;
-    for (const { name, values } of [{ name: '@', values: args }, ...settings])
+    for (const { name, values } of [{ name: '@', values: args }, ...bindings])
       shell.assign(name, values, [action.step.index]);
     const run = (): State => shell.after(runNode(shell, definition.node.body));
     const end = shell.join(definitions.length > 1 ? shell.perhaps(run) : run(), shell.jumped);
@@ -50,19 +50,19 @@ function runProgram(
   shell: Shell,
   action: Action,
   argv: readonly string[],
-  settings: readonly Setting[],
+  bindings: readonly Binding[],
   diverts: boolean,
 ): Outcome {
   const { scene } = shell;
   const { step } = action;
-  const shown = settings.map(({ name, values }) => `${name}=${values.join(' ')}`);
+  const shown = bindings.map(({ name, values }) => `${name}=${values.join(' ')}`);
   const text = invoke(action, [...argv, ...shown]);
   const from = scene.steps.slice(step.index).map((it) => it.index);
   const [name = '', ...args] = builtinIn(argv);
   if (name !== 'eval') shell.print({ text: diverts && text !== '' ? scene.holes.unknown('…') : text, from });
   if (DETACHING.test(name)) step.background = true;
   const builtin = own(BUILTINS, name === '[' ? 'test' : name);
-  const { ok, fail } = builtin?.({ shell, action, name, args, settings }) ?? either(shell.state);
+  const { ok, fail } = builtin?.({ shell, action, name, args, bindings }) ?? either(shell.state);
   const success = step.hidesStatus || name === 'eval' ? ok.success : { step: step.index, earlier: ok.success };
   return { ok: { ...ok, success }, fail };
 }
@@ -78,23 +78,23 @@ function consumeInput(shell: Shell): void {
 export function runCommand(shell: Shell, node: Command): Outcome {
   const { holes } = shell.scene;
   const expansion = new Expansion(shell);
-  const declared: Setting[] = [];
+  const declared: Binding[] = [];
   const argv = [...(node.name ? [node.name] : []), ...node.args].flatMap((word) => {
     if (word.type === 'Word') return fieldsOf(expansion, word);
-    declared.push(settingOf(expansion, word));
+    declared.push(bindingOf(expansion, word));
     return [];
   });
   const redirects = new Redirects(expansion, node.redirects);
   const before = shell.state.variables;
-  const settings = node.prefix
+  const bindings = node.prefix
     .filter((item): item is Assignment => item.type === 'Assignment')
     .map((assignment) => {
-      const setting = settingOf(expansion, assignment);
+      const binding = bindingOf(expansion, assignment);
       // Each assignment sees those before it.
-      shell.assign(setting.name, setting.values, [...expansion.inputs]);
-      return setting;
+      shell.assign(binding.name, binding.values, [...expansion.inputs]);
+      return binding;
     });
-  const hidden = new Map(settings.map(({ name }) => [name, before.get(name)]));
+  const hidden = new Map(bindings.map(({ name }) => [name, before.get(name)]));
   shell.state = { ...shell.state, variables: restored(shell.state.variables, hidden) };
 
   shell.state = { ...shell.state, last: argv.at(-1) ?? '' };
@@ -104,31 +104,31 @@ export function runCommand(shell: Shell, node: Command): Outcome {
   const skipped = shell.state;
   const action = expansion.begin(shell.source.slice(node.pos, node.end));
   const { step } = action;
-  const texts = [...argv, ...redirects.documents, ...[...settings, ...declared].flatMap((it) => it.values)];
+  const texts = [...argv, ...redirects.documents, ...[...bindings, ...declared].flatMap((it) => it.values)];
   for (const text of texts) step.data.push(holes.show(text));
   redirects.open(action);
   action.stdin = redirects.stdin ?? action.stdin;
   const outcome =
     argv.length === 0
-      ? runAssignments(shell, action, settings)
-      : runNamed(shell, action, argv, { settings, declared, redirects });
+      ? runAssignments(shell, action, bindings)
+      : runNamed(shell, action, argv, { bindings, declared, redirects });
   expansion.drain(step.index);
   if (redirects.stdin === undefined) consumeInput(shell);
   return redirects.mayFail ? { ok: outcome.ok, fail: shell.join(outcome.fail, skipped) } : outcome;
 }
 
-function runAssignments(shell: Shell, action: Action, settings: readonly Setting[]): Outcome {
-  for (const setting of settings) set(shell, action, setting);
+function runAssignments(shell: Shell, action: Action, bindings: readonly Binding[]): Outcome {
+  for (const binding of bindings) set(shell, action, binding);
   // `$(< file)` prints the file.
-  if (settings.length === 0) shell.print({ text: shell.scene.holes.unknown('…'), from: [action.step.index] });
+  if (bindings.length === 0) shell.print({ text: shell.scene.holes.unknown('…'), from: [action.step.index] });
   const cannotFail = action.step.inputs.length + action.step.effects.length === 0;
   return { ok: shell.state, fail: cannotFail ? { ...shell.state, dead: true } : shell.state };
 }
 
-interface Trimmings {
+interface CommandParts {
   /** Assignments before the name, and among the arguments. */
-  readonly settings: readonly Setting[];
-  readonly declared: readonly Setting[];
+  readonly bindings: readonly Binding[];
+  readonly declared: readonly Binding[];
   readonly redirects: Redirects;
 }
 
@@ -136,12 +136,12 @@ function runNamed(
   shell: Shell,
   action: Action,
   argv: readonly string[],
-  { settings, declared, redirects }: Trimmings,
+  { bindings, declared, redirects }: CommandParts,
 ): Outcome {
   const [name = '', ...args] = argv;
   const { state, stdin } = shell;
-  for (const setting of settings) setVariable(action, setting.name, setting.values.join(' '));
-  if (settings.length > 0) action.step.altered = true;
+  for (const binding of bindings) setVariable(action, binding.name, binding.values.join(' '));
+  if (bindings.length > 0) action.step.altered = true;
   const callable = state.functions.get(name);
   const runsHere = callable !== undefined || /^(?:eval|cd|pushd)$/.test(builtinIn(argv)[0] ?? '');
   if (name === 'exec' && args.length === 0) {
@@ -153,12 +153,12 @@ function runNamed(
 
   if (redirects.stdin !== undefined) shell.stdin = { text: redirects.stdin, from: [action.step.index] };
   const work = (): Outcome => {
-    const called = callable && callFunction(shell, action, callable, args, settings);
+    const called = callable && callFunction(shell, action, callable, args, bindings);
     if (called && callable.sure) return called;
     shell.state = state;
     // Whether these outlast a builtin depends on the shell's mode.
-    for (const setting of settings)
-      shell.assign(setting.name, [shell.scene.holes.unknown(`$${setting.name}`, 'words')]);
+    for (const binding of bindings)
+      shell.assign(binding.name, [shell.scene.holes.unknown(`$${binding.name}`, 'words')]);
     const ran = runProgram(shell, action, argv, declared, redirects.diverts);
     return called ? either(shell.join(called.ok, ran.ok, ran.fail)) : ran;
   };

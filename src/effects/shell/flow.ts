@@ -18,7 +18,7 @@ import { Redirects } from './redirects';
 import type { Shell, Stream } from './shell';
 import { dead, either, type Outcome, type State, withEntry } from './state';
 
-export type Node = Statement['command'] | CompoundList;
+type Node = Statement['command'] | CompoundList;
 
 function runFrom(shell: Shell, state: State, node: Node): Outcome {
   shell.state = state;

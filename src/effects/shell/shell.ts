@@ -8,7 +8,7 @@ export interface Stream {
 }
 
 /** A call of a function. */
-export interface Frame {
+interface Frame {
   /** What its local variables hide. */
   readonly hidden: Map<string, Variable | undefined>;
   /** The shell's `doubt` when it began. */

@@ -24,7 +24,7 @@ export interface Callable {
 }
 
 /** A chain of steps that have succeeded, the latest first. */
-export interface Success {
+interface Success {
   readonly step: number;
   readonly earlier?: Success;
 }

@@ -6,12 +6,13 @@ import type { Shell } from './shell';
 import type { Variable } from './state';
 import { fieldsOf, textOf } from './words';
 
-export interface Setting {
+/** A variable's name, with the value or elements that a command gives it. */
+export interface Binding {
   readonly name: string;
   readonly values: readonly string[];
 }
 
-export function settingOf(expansion: Expansion, { name, value, append, index }: Assignment): Setting {
+export function bindingOf(expansion: Expansion, { name, value, append, index }: Assignment): Binding {
   const { holes } = expansion.shell.scene;
   const earlier = expansion.shell.state.variables.get(name);
   for (const step of append || index ? (earlier?.from ?? []) : []) expansion.inputs.add(step);
@@ -32,7 +33,7 @@ export function settingOf(expansion: Expansion, { name, value, append, index }: 
 }
 
 /** Gives a variable its value from a step. A name with a subscript is arithmetic, which can run commands. */
-export function set(shell: Shell, action: Action, { name, values }: Setting, more: Partial<Variable> = {}): void {
+export function set(shell: Shell, action: Action, { name, values }: Binding, more: Partial<Variable> = {}): void {
   if (!/^(?:\w+|@)$/.test(name))
     return void action.unknown('program', `what assigning to ${action.quote(name)} does cannot be known`);
   setVariable(action, name, values.join(' '));

@@ -16,7 +16,7 @@ export interface Exchange {
 }
 
 /** Where a client looks for hooks, and how it wants them written. */
-export interface Wiring {
+interface Wiring {
   /** From the workspace. */
   readonly file: string;
   /** The events to subscribe to. Those `after` a tool get more time, because they run `after-change` commands. */

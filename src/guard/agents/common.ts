@@ -18,7 +18,7 @@ export function originOf(agent: AgentName, payload: Fields): Origin {
 }
 
 /** A broken guard blocks every tool anyway. The person is told, and can go on talking. */
-export function notice({ decision, message, broken }: Reply): object {
+function notice({ decision, message, broken }: Reply): object {
   if (broken) return { systemMessage: message };
   return decision === 'allow' ? {} : { decision: 'block', reason: message };
 }

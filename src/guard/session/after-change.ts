@@ -65,17 +65,17 @@ export function runBare(line: string, { cwd, timeoutMs }: { cwd: string; timeout
   });
 }
 
-function titleOf({ line, claim }: Command): string {
+function headingOf({ line, claim }: Command): string {
   return printable(`umwelt: the after-change command \`${line}\` (${whereOf(claim)})`);
 }
 
 export function reportRefusal(command: Command, denial: string): string {
-  return `${titleOf(command)} did not run.\n${denial}`;
+  return `${headingOf(command)} did not run.\n${denial}`;
 }
 
 export function reportFailure(command: Command, { status, output }: Ran): string {
   const plain = output.replace(/\x1b\[[\d;]*m/g, '').trim();
   const end = plain.length > MAX_REPORTED ? `…${plain.slice(-MAX_REPORTED)}` : plain;
   const lines = end === '' ? [] : end.split(/\r?\n/).map((line) => printable(line.replaceAll('\t', '  ')));
-  return [`${titleOf(command)} failed with status ${status}${lines.length > 0 ? ':' : '.'}`, ...lines].join('\n');
+  return [`${headingOf(command)} failed with status ${status}${lines.length > 0 ? ':' : '.'}`, ...lines].join('\n');
 }

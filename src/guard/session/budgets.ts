@@ -13,7 +13,7 @@ export interface Bound {
 }
 
 /** What one call would take from one rule's budget. */
-export interface Charge extends Bound {
+interface Charge extends Bound {
   /** Names the rule in a way that edits elsewhere in the policy do not change. */
   readonly rule: string;
   readonly calls: number;

@@ -1,8 +1,7 @@
 // `:carries` and `:after` for one pending call: the facts that go into its decision, and the proofs that come out.
 import type { Analysis, Step } from '../../effects/effect';
-import { chainTo, type Labelled, stillLabelled } from '../../journal/graph';
+import { type Labelled, stillLabelled } from '../../journal/graph';
 import { marksBelow, reveal, revealedIn } from '../../journal/labels';
-import { enterSession, findSession, noteSurvey } from '../../journal/sessions';
 import { entryAt } from '../../system/files';
 import { type DecideOptions, judge } from '../decide';
 import { type Decision, isStricter, type Judgement, withJudgements } from '../decision';
@@ -10,12 +9,12 @@ import type { Containment } from '../events';
 import type { Account } from './account';
 import { titleOf } from './entry';
 import { type Flow, type StepFlow, traceFlow } from './flow';
+import { Proofs, withGrounds } from './grounds';
 import { type MarkPlan, planMarks } from './marks';
 import { addSteps, show } from './nodes';
-import { tellChain } from './proof';
 import type { Moment, Setting } from './setting';
-import { refreshSources, surveySources } from './sources';
-import { effectsOf } from './steps';
+import { prepareSession } from './sources';
+import { fileWrites } from './steps';
 
 type CallFacts = { readonly carries: readonly string[]; readonly after: readonly string[] };
 
@@ -32,26 +31,12 @@ export interface LabelPlan {
   readonly unlearned: readonly number[];
 }
 
-export interface Course {
+interface Course {
   readonly runs: boolean;
   /** It runs only if a person agrees. */
   readonly isAsked: boolean;
   /** No result will be reported. */
   readonly isLast: boolean;
-}
-
-/** Brings the fingerprints up to date, and returns the session's id. */
-export function prepareSession(setting: Setting, surveysAnew = false): number {
-  const { journal, policy, agent, session: name } = setting;
-  const session = findSession(journal, agent, name) ?? enterSession(journal, agent, name);
-  if (!setting.isReal) return session.id;
-  const build = policy.stored<string>('build');
-  if (session.surveyed === build && !surveysAnew) refreshSources(setting);
-  else {
-    surveySources(setting);
-    noteSurvey(journal, session.id, build);
-  }
-  return session.id;
 }
 
 function union(lists: readonly (readonly string[])[]): string[] {
@@ -64,19 +49,12 @@ function supposed({ context }: Setting, pseudoClass: keyof CallFacts): string[] 
   return calls.flatMap((call) => (typeof call === 'object' && 'id' in call ? (call.facts?.[pseudoClass] ?? []) : []));
 }
 
-/** The labels that the `call` conditions of a judgement's rule name. */
-function labelsBehind({ rule }: Judgement, pseudoClass: 'carries' | 'after'): string[] {
-  const text = rule?.rule?.conditions.flatMap(({ type, text }) => (type === 'call' ? text : [])).join(' ') ?? '';
-  return [...text.matchAll(/:(carries|after)\(\s*["']?([^\s"')]+)/g)].flatMap(([, name, label = '']) =>
-    name === pseudoClass ? label : [],
-  );
-}
-
 /** The labelled data of the steps that print it: nothing takes their output, and they write no file. */
 function printedBy({ steps }: Analysis, data: readonly Labelled[][]): Labelled[] {
   const consumed = new Set(steps.flatMap(({ inputs }) => inputs));
-  const prints = (step: Step): boolean => effectsOf(step, 'write').every(({ path }) => path.startsWith('/dev/'));
-  return steps.flatMap((step, index) => (!consumed.has(index) && prints(step) ? (data[index] ?? []) : []));
+  return steps.flatMap((step, index) =>
+    !consumed.has(index) && fileWrites(step).length === 0 ? (data[index] ?? []) : [],
+  );
 }
 
 export class Carriage {
@@ -106,7 +84,7 @@ export class Carriage {
 
   judge(): Decision {
     const { policy, context } = this.setting;
-    const steps = this.analysis.steps.map((step, index) => this.seenInto(step, this.flow.steps[index] as StepFlow));
+    const steps = this.analysis.steps.map((step, index) => this.withScript(step, this.flow.steps[index] as StepFlow));
     const analysis = { ...this.analysis, steps };
     const options: DecideOptions = { context, contained: this.contained, disk: this.setting.diskIfOpen };
     const decision = judge(policy, analysis, { ...options, callFacts: (step) => this.factsOf(step) });
@@ -136,31 +114,15 @@ export class Carriage {
       account.analysis.steps.map(({ text }) => titleOf(this.analysis.tool.name, text)),
       course.runs,
     );
-    const proofs = new Map<string, string>();
-    const prove = (pseudoClass: 'carries' | 'after', label: string, step = 0): string[] => {
-      const own = [...(data[step] ?? []), ...data.flat()];
-      const root = [...(pseudoClass === 'after' ? this.revealed : []), ...own].find((each) => each.label === label);
-      if (!root) return [];
-      const key = `${pseudoClass} ${label} ${root.node}`;
-      const chain = (): string =>
-        tellChain(chainTo(setting.journal, root), { session: moment.session, now: moment.call });
-      proofs.set(key, proofs.get(key) ?? `${pseudoClass} ${label}: ${chain()}`);
-      return [proofs.get(key) as string];
-    };
-    const judgements = decision.judgements.map((judgement): Judgement => {
-      if (judgement.verdict === 'allow') return judgement;
-      const notes = (['carries', 'after'] as const).flatMap((pseudoClass) =>
-        labelsBehind(judgement, pseudoClass).flatMap((label) => prove(pseudoClass, label, judgement.step)),
-      );
-      return notes.length > 0 ? { ...judgement, notes, help: judgement.help ?? this.adviceOn(judgement) } : judgement;
-    });
-    if (proofs.size === 0) for (const label of this.carries) prove('carries', label);
+    const proofs = new Proofs(setting.journal, moment, data, this.revealed);
+    const judgements = decision.judgements.map((judgement) => withGrounds(judgement, proofs, flow));
+    if (proofs.told.length === 0) for (const label of this.carries) proofs.tell('carries', label);
     const quoted = flow.steps.flatMap((step, index) =>
       (data[index] ?? []).filter(({ label }) => step.quoted.some((each) => each.label === label)),
     );
     reveal(setting.journal, moment.session, quoted);
     const plan = course.runs ? this.plan(moment, data, account, course) : undefined;
-    return { decision: { ...decision, judgements }, proofs: [...proofs.values()], plan };
+    return { decision: { ...decision, judgements }, proofs: proofs.told, plan };
   }
 
   /** What the call's sandbox must know. A source that the call names on purpose is not withheld from it. */
@@ -193,27 +155,12 @@ export class Carriage {
   }
 
   /** A script's hosts are judged only where it holds labelled data. Otherwise it stays allowed by its name. */
-  private seenInto(step: Step, { insight, carries }: StepFlow): Step {
-    if (!insight) return step;
-    const { connects, opaque, outlet } = insight;
+  private withScript(step: Step, { script, carries }: StepFlow): Step {
+    if (!script) return step;
+    const { connects, opaque, outlet } = script;
     if (carries.some((label) => this.setting.watched('carries').includes(label))) {
       return { ...step, opaque, outlet: step.outlet || outlet, effects: [...step.effects, ...connects] };
     }
     return { ...step, opaque, outlet: step.outlet || outlet || connects.length > 0 };
-  }
-
-  private adviceOn(judgement: Judgement): string {
-    const [label] = labelsBehind(judgement, 'carries');
-    if (label === undefined) return 'this holds for the rest of the session, so leave the call to a person';
-    const isBystander = judgement.step !== undefined && !this.flow.steps[judgement.step]?.gives.includes(label);
-    if (isBystander) return 'the commands of a line share one sandbox, so run this one by itself';
-    const findings = this.flow.steps.flatMap((step) => step.findings).filter((each) => each.label === label);
-    if (findings.some(({ evidence, via }) => (via?.taken ?? evidence) === 'committed')) {
-      return `take the ${label} data out of every unpushed commit, or leave it to a person`;
-    }
-    const remedy = findings.some(({ isMark }) => isMark)
-      ? ' (a file is clean again once wholly rewritten without it)'
-      : '';
-    return `do it without the ${label} data${remedy}, or leave it to a person`;
   }
 }

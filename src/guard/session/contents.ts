@@ -1,6 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
-import { entriesOf } from '../../effects/tree';
+import { entriesOf } from '../../effects/entries';
 import { entryAt } from '../../system/files';
 
 /** The start of a regular file; nothing for any other entry, so that a pipe or device cannot stall the hook. */

@@ -47,7 +47,7 @@ function firstOfEachLabel(marks: readonly Mark[], counts: (mark: Mark) => boolea
   return [...found.values()];
 }
 
-export interface Circumstances {
+interface Circumstances {
   /** The line has replaced the file by then, so that only the policy's own label holds. */
   readonly isRewritten?: boolean;
   /** What is read can reach a host or a file, so that it is worth searching a whole tree. */

@@ -6,10 +6,10 @@ import type { Source } from '../../journal/labels';
 import { formatAddress } from '../../patterns/hosts';
 import { isGitData } from './changes';
 import { type Finding, findingsOf, Search } from './evidence';
-import { type Insight, insightInto, scriptOf } from './scripts';
+import { effectsOfScript, type ScriptEffects, scriptOf } from './scripts';
 import type { Setting } from './setting';
 import { hostSources, toolSources, variableSources } from './sources';
-import { effectsOf, hasUnknown, provedBy, realPathOf, sends, writesUnseen } from './steps';
+import { effectsOf, fileWrites, hasUnknown, provedBy, realPathOf, sends, writesUnseen } from './steps';
 
 export interface StepFlow {
   readonly findings: readonly Finding[];
@@ -23,8 +23,8 @@ export interface StepFlow {
   /** The labels of its output and of the files that it writes. */
   readonly gives: readonly string[];
   /** It may write what it carries to files that its effects do not name. */
-  readonly strays: boolean;
-  readonly insight?: Insight;
+  readonly writesUnnamed: boolean;
+  readonly script?: ScriptEffects;
 }
 
 export interface Flow {
@@ -35,8 +35,7 @@ export interface Flow {
 
 /** The steps whose output can reach a host or a file. */
 function escapingSteps({ steps }: Analysis): Set<number> {
-  const escapes = (step: Step): boolean =>
-    sends(step) || step.opaque || effectsOf(step, 'write').some(({ path }) => !path.startsWith('/dev/'));
+  const escapes = (step: Step): boolean => sends(step) || step.opaque || fileWrites(step).length > 0;
   const escaping = new Set(steps.flatMap((step, index) => (escapes(step) ? index : [])));
   for (const index of escaping) for (const input of steps[index]?.inputs ?? []) escaping.add(input);
   return escaping;
@@ -63,18 +62,18 @@ class Tracer {
 
   trace(step: Step, index: number): void {
     const { setting, search } = this;
-    const insight = insightInto(setting, step, (path) => this.writersOf(path, false).length > 0);
-    const reads = [...effectsOf(step, 'read'), ...(insight?.reads ?? [])];
-    const script = reads.length > 0 ? scriptOf(step) : undefined;
+    const script = effectsOfScript(setting, step, (path) => this.writersOf(path, false).length > 0);
+    const reads = [...effectsOf(step, 'read'), ...(script?.reads ?? [])];
+    const scriptPath = reads.length > 0 ? scriptOf(step) : undefined;
     const quoted = setting.fingerprints.find(step.data.join('\n'));
     // What goes into git is searched when it comes out again.
     const escapes = this.escaping.has(index) && !effectsOf(step, 'write').some(({ path }) => isGitData(path));
-    const variables = [...step.variables, ...(insight?.variables ?? [])];
+    const variables = [...step.variables, ...(script?.variables ?? [])];
     const findings = [
       ...quoted,
       ...findingsOf(variableSources(setting, variables, this.contained), 'read'),
       ...reads.flatMap((read) =>
-        search.inFile(read, realPathOf(read) === script ? 'run' : 'read', {
+        search.inFile(read, realPathOf(read) === scriptPath ? 'run' : 'read', {
           isRewritten: this.isRewritten(step, read),
           escapes,
         }),
@@ -83,23 +82,23 @@ class Tracer {
     ];
     const writers = reads.flatMap((read) => this.writersOf(realPathOf(read) ?? '/', read.tree !== undefined));
     const earlier = [...step.inputs, ...writers, ...(step.repository ? this.writersOf('.git', false) : [])];
-    const inputs = this.telling(earlier.reverse());
+    const inputs = this.withNewLabels(earlier.reverse());
     const carries = new Set([
       ...findings.map(({ label }) => label),
       ...inputs.flatMap((input) => this.flows[input]?.gives ?? []),
     ]);
-    const fetched = this.answering(step, insight);
+    const fetched = this.sourcesAnswering(step, script);
     const gives = [...new Set([...carries, ...fetched.map(({ label }) => label)])];
-    const strays = carries.size > 0 && (insight?.writes ?? writesUnseen(step));
-    this.flows.push({ findings, quoted, inputs, fetched, carries: [...carries], gives, strays, insight });
-    if (strays) this.addWriter(this.writersAt, '/', index);
+    const writesUnnamed = carries.size > 0 && (script?.writes ?? writesUnseen(step));
+    this.flows.push({ findings, quoted, inputs, fetched, carries: [...carries], gives, writesUnnamed, script });
+    if (writesUnnamed) this.addWriter(this.writersAt, '/', index);
     this.noteWrites(step, index);
   }
 
-  private answering(step: Step, insight: Insight | undefined): Source[] {
+  private sourcesAnswering(step: Step, script: ScriptEffects | undefined): Source[] {
     const { setting, analysis } = this;
-    const hosts = [...effectsOf(step, 'connect'), ...(insight?.connects ?? [])].map(formatAddress);
-    const isUnnamed = step.outlet || hasUnknown(step, 'connect') || insight?.outlet;
+    const hosts = [...effectsOf(step, 'connect'), ...(script?.connects ?? [])].map(formatAddress);
+    const isUnnamed = step.outlet || hasUnknown(step, 'connect') || script?.outlet;
     return [
       ...[...hosts, ...(isUnnamed ? [undefined] : [])].flatMap((host) => hostSources(setting, host)),
       ...toolSources(setting, analysis.tool.name, analysis.tool.target),
@@ -133,11 +132,11 @@ class Tracer {
 
   private addWriter(writers: Map<string, number[]>, path: string, index: number): void {
     const known = writers.get(path) ?? [];
-    writers.set(path, [index, ...this.telling(known)]);
+    writers.set(path, [index, ...this.withNewLabels(known)]);
   }
 
   /** Of these steps, each that gives a label that none before it does. Leaving out the rest keeps a long line linear. */
-  private telling(steps: readonly number[]): number[] {
+  private withNewLabels(steps: readonly number[]): number[] {
     const labels = new Set<string>();
     return steps.filter((index) => {
       const before = labels.size;

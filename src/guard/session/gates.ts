@@ -66,16 +66,16 @@ export class Gates {
   judge(bounds: readonly Bound[], session: Session | undefined): Judgement[] {
     return bounds.flatMap(({ claim, judgement }): Judgement[] => {
       const steps = judgement.step === undefined ? [...this.analysis.steps.keys()] : [judgement.step];
-      const awaited = [...new Set(steps.flatMap((index) => this.awaited(index, claim, session)))];
-      if (awaited.length === 0) return [];
-      const commands = awaited.map((command) => `\`${command}\``).join(' and ');
+      const missing = [...new Set(steps.flatMap((index) => this.missing(index, claim, session)))];
+      if (missing.length === 0) return [];
+      const commands = missing.map((command) => `\`${command}\``).join(' and ');
       const reason = `${commands} must have succeeded since the last change`;
       const help = `make your changes and commit them, then run exactly ${commands}, with no pipe or fallback, and try again`;
       return [{ ...judgement, verdict: 'deny', property: 'requires', rule: claim, reason, help }];
     });
   }
 
-  private awaited(index: number, claim: Claim, session: Session | undefined): string[] {
+  private missing(index: number, claim: Claim, session: Session | undefined): string[] {
     if (this.isRequired(index)) return [];
     const step = this.analysis.steps[index] as Step;
     const folders = [this.setting.policy.workspace, realFolderOf(step)];

@@ -9,12 +9,12 @@ const MAX_PATCHES = 200;
 const PLAIN_DIFF = ['--no-ext-diff', '--no-textconv', '--no-color', '--no-renames', '--diff-filter=d'];
 
 /** A version of a file that git holds. */
-export interface Blob {
+interface Blob {
   readonly path: string;
   readonly id: string;
 }
 
-export interface Contents {
+interface Contents {
   readonly blobs: readonly Blob[];
   /** Commit messages and added lines. */
   readonly text: string;

@@ -1,4 +1,5 @@
 // Files take on the labels of the call that writes them, and lose them when rewritten from clean data.
+
 import { join, relative } from 'node:path';
 import { isWithin } from '../../../world/paths';
 import type { Analysis, Step } from '../../effects/effect';
@@ -6,11 +7,12 @@ import { addNode, type Labelled, stillLabelled } from '../../journal/graph';
 import { clearMark, type Mark, marksBelow, marksOn, setMark } from '../../journal/labels';
 import { MASK } from '../../journal/redact';
 import { entryAt, stampOf } from '../../system/files';
+import { addTo } from '../../system/groups';
 import { isGitData } from './changes';
 import { changedSince, filesBelow } from './contents';
 import type { Flow } from './flow';
 import type { Moment, Setting } from './setting';
-import { effectsOf, provedBy, realPathOf, writesUnseen } from './steps';
+import { effectsOf, fileWrites, provedBy, realPathOf, writesUnseen } from './steps';
 
 /** Past so many files, the folder that holds them is marked instead. */
 const MAX_FILES_PER_FOLDER = 200;
@@ -61,9 +63,7 @@ export function planMarks(
   const { journal } = setting;
   const plan: MarkPlan = { sets: [], clears: [], folders: [], deleted: [] };
   const proved = provedBy(analysis, analysis.proves);
-  const writes = analysis.steps.flatMap((step) => effectsOf(step, 'write'));
-  const isSole =
-    writes.filter(({ path }) => !path.startsWith('/dev/')).length === 1 && !analysis.steps.some(writesUnseen);
+  const isSole = analysis.steps.flatMap(fileWrites).length === 1 && !analysis.steps.some(writesUnseen);
 
   const planWrite = (step: Step, index: number, path: string, isWhole: boolean): void => {
     const stamp = stampOf(path);
@@ -92,7 +92,7 @@ export function planMarks(
     const carried = own.filter(
       ({ label }) => flow.steps[index]?.carries.includes(label) && setting.watched('carries').includes(label),
     );
-    if (carried.length > 0 && flow.steps[index]?.strays)
+    if (carried.length > 0 && flow.steps[index]?.writesUnnamed)
       plan.folders.push({ path: setting.policy.workspace, data: carried });
     for (const path of effectsOf(step, 'delete').map(realPathOf)) if (markable(setting, path)) plan.deleted.push(path);
   }
@@ -103,9 +103,7 @@ export function planMarks(
 function placesBelow(folder: string, isWanted: (path: string) => boolean): string[] {
   const byEntry = new Map<string, string[]>();
   for (const path of filesBelow(folder)) {
-    if (!isWanted(path)) continue;
-    const entry = join(folder, relative(folder, path).split('/')[0] as string);
-    if (!byEntry.get(entry)?.push(path)) byEntry.set(entry, [path]);
+    if (isWanted(path)) addTo(byEntry, join(folder, relative(folder, path).split('/')[0] as string), path);
   }
   return [...byEntry].flatMap(([entry, paths]) => (paths.length > MAX_FILES_PER_FOLDER ? [entry] : paths));
 }
@@ -120,7 +118,7 @@ export function withdrawMarks({ journal }: Setting, { sets }: MarkPlan): void {
 }
 
 /** How a call ended, and when it began. */
-export interface Ending {
+interface Ending {
   readonly began: number;
   readonly succeeded: boolean;
   readonly failed: boolean;
@@ -139,7 +137,7 @@ export function settleMarks(setting: Setting, moment: Moment, plan: MarkPlan, en
   const copiedTrees = plan.sets.filter(({ path }) => entryAt(path)?.isDirectory());
   const sets = plan.sets.filter((mark) => !unwritten.includes(mark) && !copiedTrees.includes(mark));
   const copies = copiedTrees.flatMap((mark) => below(mark.path, () => true).map((path) => ({ ...mark, path })));
-  const strays = plan.folders.flatMap(({ path: folder, data }) =>
+  const unnamed = plan.folders.flatMap(({ path: folder, data }) =>
     below(folder, (path) => changedSince(path, ending.began)).flatMap((path) => data.map((from) => ({ path, from }))),
   );
   const isGone = ({ path }: Mark): boolean =>
@@ -153,6 +151,6 @@ export function settleMarks(setting: Setting, moment: Moment, plan: MarkPlan, en
     for (const mark of [...rewritten, ...withdrawn, ...deleted]) clearMark(journal, mark);
     for (const mark of [...sets.filter((each) => !deleted.some(({ path }) => path === each.path)), ...copies])
       setMark(journal, mark);
-    for (const { path, from } of strays) setMark(journal, newMark(setting, moment, path, from));
+    for (const { path, from } of unnamed) setMark(journal, newMark(setting, moment, path, from));
   };
 }

@@ -4,10 +4,10 @@ import { expandHome } from '../../../world/paths';
 import { enterSession } from '../../journal/sessions';
 import { entryAt } from '../../system/files';
 import { homeFolder } from '../../system/folders';
-import { prepareSession } from './carriage';
 import { MAX_SEARCHED_BYTES, Search } from './evidence';
 import { addReader, show } from './nodes';
 import type { Setting } from './setting';
+import { prepareSession } from './sources';
 
 const MAX_MENTIONS = 200;
 const MENTION = /(?<![\w.@-])@(?:"([^"\n]+)"|((?:\\ |\S)+))/g;

@@ -14,7 +14,7 @@ function text(name: string): string {
   return `"${printable(name).replace(/[^\p{L}\p{N} .,:/_=…-]/gu, (char) => `#${char.codePointAt(0)};`)}"`;
 }
 
-function titleOf({ kind, name, call, step }: GraphNode): string {
+function captionOf({ kind, name, call, step }: GraphNode): string {
   if (!call || kind === 'file') return name;
   return kind === 'result' ? `result of step ${step}` : `step ${step}: ${name}`;
 }
@@ -35,7 +35,7 @@ export function drawGraph(graph: History): string {
   const lines = graph.nodes.map((node) => {
     const [open, close] = SHAPES[node.kind];
     const style = node.kind === 'call' && graph.blocked.has(node.call ?? 0) ? ':::blocked' : '';
-    return `n${node.id}${open}${text(titleOf(node))}${close}${style}`;
+    return `n${node.id}${open}${text(captionOf(node))}${close}${style}`;
   });
   for (const { origin, target, label, evidence } of withoutShortcuts(graph)) {
     const how = isQuotation(evidence) ? `${evidence} text` : evidence;

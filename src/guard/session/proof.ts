@@ -1,10 +1,11 @@
-import { type Evidence, isQuotation, type Link } from '../../journal/graph';
+import type { Link } from '../../journal/chains';
+import { type Evidence, isQuotation } from '../../journal/graph';
 import { printable } from '../../system/text';
 
 const ENCODINGS: Partial<Record<Evidence, string>> = { base64: ' as base64', hex: ' as hex', url: ' URL-encoded' };
 
 /** Where a chain is told from: steps of other sessions are marked, and the call itself may be "now". */
-export interface Viewpoint {
+interface Viewpoint {
   readonly session: number;
   readonly now?: number;
 }

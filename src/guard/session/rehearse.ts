@@ -11,7 +11,7 @@ function hasSessionRules({ header: { stated } }: Policy): boolean {
   return ['label', 'requires', 'max-calls'].some((property) => stated[property] !== undefined);
 }
 
-export interface RehearsalOptions extends Pick<DecideOptions, 'context' | 'contained' | 'disk'> {
+interface RehearsalOptions extends Pick<DecideOptions, 'context' | 'contained' | 'disk'> {
   /** Whether the contents of files count. An example must not depend on them. */
   readonly isReal?: boolean;
 }

@@ -12,7 +12,7 @@ const SHELL = /^(?:(?:ba|da|k|z)?sh|source|\.)$/;
 const SHELL_HEADER = /^#!.*\b(?:ba|da|k|z)?sh\b|^(?!#!|.*\0)/;
 
 /** What the commands of a script do, and those of the scripts that it runs. */
-export interface Insight {
+export interface ScriptEffects {
   readonly reads: readonly ReadEffect[];
   readonly connects: readonly ConnectEffect[];
   readonly variables: readonly string[];
@@ -40,7 +40,11 @@ function shellText(step: Step, path: string): string | undefined {
 }
 
 /** Undefined unless the step runs a shell script. `isStale` tells the files that will have changed by then. */
-export function insightInto(setting: Setting, step: Step, isStale: (path: string) => boolean): Insight | undefined {
+export function effectsOfScript(
+  setting: Setting,
+  step: Step,
+  isStale: (path: string) => boolean,
+): ScriptEffects | undefined {
   const seen = new Set<string>();
   const written = new Set<string | undefined>();
   const stepsIn = (outer: Step): Step[] | undefined => {

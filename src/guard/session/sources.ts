@@ -1,7 +1,9 @@
 // What the policy labels, as nodes of the graph with their fingerprints.
+
 import type { ReadEffect } from '../../effects/effect';
 import type { Journal } from '../../journal/journal';
 import { fileSources, forgetSources, marksOn, type Source, sourceAt, stampSource } from '../../journal/labels';
+import { enterSession, findSession, noteSurvey } from '../../journal/sessions';
 import type { Answer } from '../../query/answer';
 import { type Context, type Entity, UNKNOWN } from '../../query/entity';
 import { entryAt, stampOf } from '../../system/files';
@@ -25,7 +27,7 @@ const TEMPLATE_ENDINGS = ['.example', '.sample', '.template', '.dist'];
 /** Stands for a host that a tool does not name: only rules about every host match it. */
 const UNNAMED_HOST = 'unnamed.invalid';
 
-export interface Reading {
+interface SourcesRead {
   readonly sources: readonly Source[];
   /** Some of what is read has no fingerprints yet. */
   readonly isPartial: boolean;
@@ -58,7 +60,7 @@ function learn({ journal, fingerprints, isReal, policy }: Setting, source: Sourc
 }
 
 /** The sources among these files. Past the limits, a file counts only if it brings a new label. */
-export function sourcesAmong(setting: Setting, files: Iterable<{ path: string; answer: Answer }>): Reading {
+export function sourcesAmong(setting: Setting, files: Iterable<{ path: string; answer: Answer }>): SourcesRead {
   const sources: Source[] = [];
   const labels = new Set<string>();
   let bytes = 0;
@@ -81,7 +83,7 @@ export function sourcesAmong(setting: Setting, files: Iterable<{ path: string; a
 }
 
 /** The labelled files that a read reaches. A sandbox masks the hidden ones. */
-export function sourcesRead(setting: Setting, effect: ReadEffect, contained: boolean): Reading {
+export function sourcesRead(setting: Setting, effect: ReadEffect, contained: boolean): SourcesRead {
   const isWanted = (answer: Answer): boolean =>
     isLabelled(answer) && !(contained && answer.value('visible') === 'false');
   return sourcesAmong(setting, filesTouched(setting.disk, effect, isWanted));
@@ -129,7 +131,7 @@ function forgetUnlabelled({ policy, journal, disk }: Setting): void {
 }
 
 /** Fingerprints the sources ahead of need, shallowest first, so that their text is known whichever program prints it. */
-export function surveySources(setting: Setting): void {
+function surveySources(setting: Setting): void {
   forgetUnlabelled(setting);
   const files: Reached[] = [];
   for (const file of filesTouched(setting.disk, { kind: 'read', path: '/', tree: {} }, isLabelled)) {
@@ -144,6 +146,20 @@ export function surveySources(setting: Setting): void {
 }
 
 /** Catches up with a key that was rotated since the survey. */
-export function refreshSources(setting: Setting): void {
+function refreshSources(setting: Setting): void {
   for (const source of fileSources(setting.journal, WATCHED_FILES)) learn(setting, source);
+}
+
+/** Brings the fingerprints up to date, and returns the session's id. */
+export function prepareSession(setting: Setting, surveysAnew = false): number {
+  const { journal, policy, agent, session: name } = setting;
+  const session = findSession(journal, agent, name) ?? enterSession(journal, agent, name);
+  if (!setting.isReal) return session.id;
+  const build = policy.stored<string>('build');
+  if (session.surveyed === build && !surveysAnew) refreshSources(setting);
+  else {
+    surveySources(setting);
+    noteSurvey(journal, session.id, build);
+  }
+  return session.id;
 }

@@ -1,5 +1,5 @@
 import { resolvePath } from '../../../world/paths';
-import type { Analysis, Effect, ExecEffect, PathEffect, Step, UnknownEffect } from '../../effects/effect';
+import type { Analysis, Effect, ExecEffect, PathEffect, Step, UnknownEffect, WriteEffect } from '../../effects/effect';
 import { followsLast } from '../reach';
 
 export function effectsOf<Kind extends Effect['kind']>(step: Step, kind: Kind): Extract<Effect, { kind: Kind }>[] {
@@ -13,6 +13,11 @@ export function programsOf(step: Step): ExecEffect[] {
 
 export function hasUnknown(step: Step, ...about: UnknownEffect['about'][]): boolean {
   return effectsOf(step, 'unknown').some((effect) => about.includes(effect.about));
+}
+
+/** Its writes, other than to devices. */
+export function fileWrites(step: Step): WriteEffect[] {
+  return effectsOf(step, 'write').filter(({ path }) => !path.startsWith('/dev/'));
 }
 
 /** Whether it may write files that its effects do not name. */

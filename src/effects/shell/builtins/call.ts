@@ -1,7 +1,7 @@
 import type { Action } from '../../action';
 import type { Shell } from '../shell';
 import type { Outcome } from '../state';
-import type { Setting } from '../variables';
+import type { Binding } from '../variables';
 
 export interface Call {
   readonly shell: Shell;
@@ -9,7 +9,7 @@ export interface Call {
   readonly name: string;
   readonly args: readonly string[];
   /** The arguments of `export` and the like that were written as assignments. */
-  readonly settings: readonly Setting[];
+  readonly bindings: readonly Binding[];
 }
 
 /** Changes the shell's state. It gives an outcome only if success and failure lead to different ones. */

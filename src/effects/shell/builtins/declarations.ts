@@ -1,4 +1,4 @@
-import { type Setting, set } from '../variables';
+import { type Binding, set } from '../variables';
 import { type Builtin, type Call, lettersOf, operandsOf } from './call';
 
 export function forget({ shell, action }: Call, names: readonly string[], kind: 'text' | 'words' = 'text'): undefined {
@@ -9,7 +9,7 @@ export const declare: Builtin = (call) => {
   const { shell, action, name: builtin, args } = call;
   const letters = lettersOf(args) + ({ export: 'x', readonly: 'r' }[builtin as 'export'] ?? '');
   const words = operandsOf(args);
-  if (words.length + call.settings.length === 0 || letters.includes('p')) action.step.variables.push('*');
+  if (words.length + call.bindings.length === 0 || letters.includes('p')) action.step.variables.push('*');
   if (letters.includes('n') && builtin !== 'export')
     action.unknown('program', 'what a name reference changes cannot be known');
   if (/f/i.test(letters))
@@ -20,13 +20,13 @@ export const declare: Builtin = (call) => {
   // Outside a function, `local` fails.
   if (builtin === 'local' && !frame) return;
   const isLocal = frame && /^(?:local|declare|typeset)$/.test(builtin) && !letters.includes('g');
-  const quoted = words.map((word): Partial<Setting> & { name: string } => {
+  const quoted = words.map((word): Partial<Binding> & { name: string } => {
     const [, name = word, value] = /^(\w+)=(.*)/s.exec(word) ?? [];
     // `declare -a 'x=(…)'` expands its value once more.
     if (value !== undefined && /^[(\0]/.test(value) && /a/i.test(letters)) return { name: word };
     return { name, ...(value !== undefined && { values: [value] }) };
   });
-  for (const { name, values } of [...call.settings, ...quoted]) {
+  for (const { name, values } of [...call.bindings, ...quoted]) {
     const earlier = shell.state.variables.get(name);
     const unknown = [shell.scene.holes.unknown(`$${name}`, letters.includes('i') ? 'name' : 'words')];
     if (isLocal && !frame.hidden.has(name)) {
