@@ -9,19 +9,34 @@ export interface Place {
   readonly spelled?: string;
 }
 
+/** What stands before the first separator, in each line of an output such as that of `grep -n`. */
+interface Field {
+  readonly value: string;
+  readonly separator: string;
+}
+
 /** What is known about a piece of text whose value is not. */
-type Hole = { readonly source: string } & (
-  | { readonly kind: 'text' }
+type Hole = {
+  readonly source: string;
+} /** Anything. `variable` is set if it is the value that the agent's own environment gives to that name. */ & (
+  | { readonly kind: 'text'; readonly variable?: string; readonly firstField?: Field }
   /** Any number of words: unquoted text. */
   | { readonly kind: 'words' }
   /** One word that is no option, such as a branch's name. */
   | { readonly kind: 'word' }
-  /** A number, such as a process id or a date, or the random part of a new name. */
-  | { readonly kind: 'name' }
+  /** A number, a date, a commit's hash or the random part of a new name. `several` may follow, one to a line. */
+  | { readonly kind: 'name'; readonly several?: boolean }
   /** One of these texts, or with `many` any number of them. */
   | { readonly kind: 'choice'; readonly among: readonly string[]; readonly many?: boolean }
   /** One or `many` of the paths that a search found, as they are spelled from `cwd`. */
-  | { readonly kind: 'paths'; readonly places: readonly Place[]; readonly cwd: string; readonly many: boolean }
+  | {
+      readonly kind: 'paths';
+      readonly places: readonly Place[];
+      readonly cwd: string;
+      readonly many: boolean;
+      /** Each is still on a line of its own, so a filter on lines is a filter on paths. */
+      readonly onePerLine?: boolean;
+    }
 );
 
 const MARKS = /\0(\d+)\0/g;
@@ -95,8 +110,31 @@ export class Holes {
   single(text: string): string {
     return this.replace(text, (hole, mark) => {
       if (hole.kind === 'words') return this.unknown(hole.source);
-      return 'many' in hole && hole.many ? this.mark({ ...hole, many: false }) : mark;
+      return 'many' in hole && hole.many ? this.asWords(this.mark({ ...hole, many: false })) : mark;
     });
+  }
+
+  /** An output once the shell has taken it for words, which it may join into one line. */
+  asWords(text: string): string {
+    return this.replace(text, (hole, mark) =>
+      hole.kind === 'paths' && hole.onePerLine ? this.mark({ ...hole, onePerLine: false }) : mark,
+    );
+  }
+
+  /** Whether a line may end within a hole that otherwise holds only digits. */
+  hasSeveralNumbers(text: string): boolean {
+    return this.within(text).some((hole) => hole.kind === 'name' && hole.several);
+  }
+
+  /** A script with digits for its numbers, in each way that could parse differently; undefined if it has other holes. */
+  withDigits(script: string): string[] | undefined {
+    const choices = this.choices(script);
+    if (!choices?.every((text) => this.within(text).every((hole) => hole.kind === 'name'))) return undefined;
+    return choices.flatMap((text) =>
+      (this.hasSeveralNumbers(text) ? ['1', '', '1\n1'] : ['1']).map((digits) =>
+        this.replace(text, (hole) => ('several' in hole ? digits : '1')),
+      ),
+    );
   }
 
   /** The texts that the choices in this one allow; undefined if they are too many. */

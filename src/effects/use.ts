@@ -8,6 +8,8 @@ import { EVERYTHING, NOTHING, within } from './tree';
 export interface Given {
   readonly role: RoleName;
   readonly words: readonly string[];
+  /** The option that they follow. */
+  readonly flag?: string;
   /** How many operands came before them. */
   readonly at?: number;
 }
@@ -18,6 +20,8 @@ export interface Arguments {
   readonly operands: readonly string[];
   /** How many operands came before `--`. */
   readonly separator?: number;
+  /** The catalogue lists each option that is given, so none changes the output in a way that it does not tell. */
+  readonly areListed?: boolean;
 }
 
 interface Selection {
@@ -66,6 +70,11 @@ export class Use extends Action {
         this.args.given.flatMap((given) => (given.role === role ? given.words : [])),
       );
     return this.byRole.get(role) as string[];
+  }
+
+  /** The values of an option. */
+  values(flag: string): string[] {
+    return this.args.given.flatMap((given) => (given.flag === flag ? given.words : []));
   }
 
   /** What it touches below a folder; undefined if it does not descend. */

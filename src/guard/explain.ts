@@ -1,8 +1,9 @@
 import { isWithin } from '../../world/paths';
+import type { ExecEffect } from '../effects/effect';
 import { formatAddress } from '../patterns/hosts';
 import { type Claim, isShipped, whereOf } from '../query/claims';
 import { homeFolder } from '../system/folders';
-import { counted, printable } from '../system/text';
+import { counted, printable, shellWord } from '../system/text';
 import { type Decision, isForbidden, isStricter, type Judgement } from './decision';
 
 const MAX_SHOWN = 3;
@@ -25,6 +26,16 @@ function pathName({ policy: { workspace } }: Decision, path: string): string {
   return isWithin(tidy, homeFolder()) && homeFolder() !== '/' ? `~${tidy.slice(homeFolder().length)}` : tidy;
 }
 
+/** The command as it could be typed again. A word that cannot be known is already in the shell's syntax. */
+function commandText({ argv, words, unsure }: ExecEffect): string {
+  const unknown = new Set(unsure?.at.map((index) => words[index]));
+  const asTyped = (word: string): string => {
+    if (unknown.has(word)) return /^[^$`]*\s/.test(word) ? `"${word}"` : word;
+    return word === '' || /[\s'"\\$`;&|<>()*?#]/.test(word) ? shellWord(word) : word;
+  };
+  return argv.map(asTyped).join(' ');
+}
+
 /** What is being judged, in a few words: "read `.env` (through `src/link`)". */
 export function describeEffect(decision: Decision, { effect, path, reason, step }: Judgement): string {
   const { tool, steps } = decision.analysis;
@@ -34,7 +45,7 @@ export function describeEffect(decision: Decision, { effect, path, reason, step 
   }
   if (effect.kind === 'unknown' || effect.kind === 'refused') return effect.reason;
   const because = reason ? `: ${reason}` : '';
-  if (effect.kind === 'exec') return `run ${quoted(effect.argv.join(' '))}${because}`;
+  if (effect.kind === 'exec') return `run ${quoted(commandText(effect))}${because}`;
   const may = effect.possible ? 'perhaps ' : '';
   if (effect.kind === 'connect') return `${may}connect to ${quoted(formatAddress(effect))}${because}`;
   const spelled = pathName(decision, effect.path);

@@ -9,7 +9,9 @@ import { entryAt } from '../system/files';
 
 /** Search tools also read these, and a `!` line in one takes back what git ignores. */
 function isUnignored(path: string): boolean {
-  const files = ancestorsOf(path).flatMap((folder) => [join(folder, '.ignore'), join(folder, '.rgignore')]);
+  const files = ancestorsOf(path).flatMap((folder) =>
+    ['.ignore', '.rgignore', '.fdignore'].map((name) => join(folder, name)),
+  );
   return files.some((file) => entryAt(file) && (!entryAt(file)?.isFile() || /^!/m.test(readFileSync(file, 'utf8'))));
 }
 

@@ -24,12 +24,18 @@ test('the sample of tool calls', () => {
   expect(wrong).toEqual([]);
 });
 
-describe.each(['allow', 'deny', 'not-allow'])('%s', (expected) => {
-  const sections = fixture(`${expected}.txt`).split(/^## /m).slice(1);
+const anyProgram = sampleWorkspace(`${fixture('policy.umw')}\nexec { allow: true; }`);
+const LISTS = ['allow', 'deny', 'not-allow'].flatMap((expected) => [
+  { file: `${expected}.txt`, expected, run: workspace.run },
+  { file: `any-program/${expected}.txt`, expected, run: anyProgram.run },
+]);
+
+describe.each(LISTS)('$file', ({ file, expected, run }) => {
+  const sections = fixture(file).split(/^## /m).slice(1);
   test.each(sections.map((section) => section.trim().split('\n')).map(([kind, ...lines]) => [kind, lines]))(
     '%s',
     (_kind, lines) => {
-      const wrong = lines.flatMap((line) => wrongVerdict(line, expected, workspace.run(line.replaceAll('⏎', '\n'))));
+      const wrong = lines.flatMap((line) => wrongVerdict(line, expected, run(line.replaceAll('⏎', '\n'))));
       expect(wrong).toEqual([]);
     },
   );

@@ -398,4 +398,11 @@ describe('a denial', () => {
     expect(explain(workspace.run('touch f{1..500}')).split('\n')).toHaveLength(6);
     expect(explain(workspace.run("touch $'\\e[2Jx'"))).toContain('`\\u{1b}[2Jx`');
   });
+
+  test.each([`sudo grep 'a b' '' '$x' 'src/my file.js' --color=auto`, `sudo echo $x "a $x" $(cat README.md)`])(
+    'shows a command with its quotes: %s',
+    (line) => {
+      expect(explain(workspace.run(line))).toContain(`- run \`${line}\``);
+    },
+  );
 });

@@ -36,6 +36,7 @@ test('large input within the limits is judged', () => {
   expect(workspace.run(`cat > src/big.txt <<'EOF'\n${'some text\n'.repeat(90_000)}EOF`).verdict).toBe('allow');
   expect(workspace.run(`${'ls && '.repeat(5000)}cat .env`).verdict).toBe('deny');
   expect(workspace.run(`touch src/f{1..2000}.js`).verdict).toBe('allow');
+  expect(workspace.run(`find . ${'| grep -v x '.repeat(5000)}| xargs cat`).verdict).toBe('ask');
 });
 
 test('deeply nested input of an unknown tool is refused', () => {

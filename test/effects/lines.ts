@@ -37,6 +37,9 @@ const SIMPLE = `
   find D -name '*.txt' -delete  find D -type f -exec rm {} +  find D -maxdepth 1 -name '*.log' -exec sed -i 1d {} \\;
   find D -name g -prune -o -type f -print | xargs -r truncate -s0  find D -type d -name g -exec rm -r {} +
   find D ! -name '*.log' -type f -delete  find -L to-g -type f -delete  echo P | xargs touch  echo P | xargs -I@ cp a.txt @
+  find D -type f | grep -E '\\.(txt|md)$' | xargs -r rm  find D -type f | grep -v g/ | xargs -r rm  find D -regex '.*/[eh].*' -delete
+  grep -rl e D | grep -v '^d/g' | xargs -r rm  grep -rn e D | cut -d: -f1 | xargs -r truncate -s0  echo $(find D -type f) | grep log | xargs -r rm
+  sed -i "$(grep -n e P | cut -d: -f1)d" P  sed -n -e 1p -e 'w out' P  awk '{print | "cat > out"}' P
   grep -rl e D | xargs -r rm  ls *.txt | head -1 | xargs rm  mktemp -p D
   cd D  cd D  cd ..  cd -  cd -P D  pushd D  popd  f=P  f=P  dir=D  g=P  f+=x  unset g  list=(P P)  list+=(P)  set -- P P  shift
   export f=P  read f <<< P  local f=P  true  false  test -e P  [[ -d D ]]  exit  break  continue  return  fn P  shopt -s dotglob

@@ -26,9 +26,20 @@ find, gfind: { classes: read-only, style: none, operands: find... }
 fd, fdfind:
   classes: read-only
   style: exact
+  flags: -H --hidden, -I --no-ignore, -u --unrestricted, -L --follow, -g --glob, -F --fixed-strings, -i --ignore-case, -0 --print0
   options:
-    text: -e --extension, -t --type, -E --exclude, -d --max-depth, --min-depth, -S --size, -c --color, -j --threads
+    text: -e --extension, -t --type, -c --color, -j --threads
+    exclude-tree: -E --exclude
+    max-depth: -d --max-depth
+    chdir: --base-directory
     on-found...: -x --exec, -X --exec-batch
+  operands: fd...
+  recursive: true
+  skips: dotfiles ignored
+  when:
+    follow: { follows: true }
+    hidden: { skips: ignored }
+    no-ignore, unrestricted: { skips: [] }
 
 mkdir:
   flags: -p --parents, -v --verbose

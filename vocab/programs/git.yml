@@ -15,14 +15,26 @@ git:
   operands: git-alias...
   commands:
     version, help, check-ref-format: { classes: read-only, always: {} }
-    status, ls-tree, name-rev, show-ref, show-branch, for-each-ref, count-objects, fsck, cherry: { classes: read-only }
+    status, ls-tree, name-rev, show-ref, show-branch, count-objects, fsck, cherry: { classes: read-only }
     check-ignore, check-attr, var, verify-commit, verify-tag, merge-tree: { classes: read-only }
-    shortlog, rev-list, range-diff: { classes: read-only, options: { write: --output } }
+    shortlog, range-diff: { classes: read-only, options: { write: --output } }
+    rev-list:
+      classes: read-only
+      flags:
+        - --count
+        - &walk --all, --reverse, --merges, --no-merges, --first-parent, --follow, -0 -1 -2 -3 -4 -5 -6 -7 -8 -9 max-count
+      options:
+        write: --output
+        text: -n --max-count, --max-parents, --grep, --author, --since, --until, --after, --before
+      prints: git-hashes
+      when:
+        count: { prints: number }
+    for-each-ref: { classes: read-only, options: { text: "--format, --sort, --count" }, prints: git-refs }
     merge-base, describe: { classes: read-only, prints: word }
     rev-parse:
       classes: read-only
-      flags: --show-toplevel
-      prints: word
+      flags: --show-toplevel, --short, --verify, -q --quiet, --abbrev-ref, --symbolic-full-name
+      prints: git-revision
       when:
         show-toplevel: { prints: git-root }
     ls-files:
@@ -35,21 +47,26 @@ git:
       classes: read-only
       always: { git-history: HEAD }
       flags:
-        - --no-index, --name-only, --name-status, --stat, --numstat, --quiet, --cached --staged
+        - --no-index, --name-only, --name-status, --stat, --numstat, --quiet, --cached --staged, --oneline
+        - *walk
         - -p -u --patch --patch-with-stat --patch-with-raw -U --unified -c --cc --dd --binary --remerge-diff --diff-merges
       options:
         write: --output
         load: -O
         git-range: -L
         text: -S, -G, -I, -n --max-count, --grep, --author, --since, --until, --after, --before, --diff-filter
+        text?: --format --pretty
       operands: git-show...
       when:
         name-only: { operands: text..., prints: git-files }
+        name-status: { operands: text..., prints: unknown }
     log:
       <<: *diff
       operands: text...
+      prints: git-log
       when:
         patch: { operands: git-show... }
+        patch, name-only, name-status, stat, numstat, L: { prints: unknown }
     blame, annotate:
       classes: read-only
       always: { git-history: HEAD }
@@ -246,6 +263,7 @@ git:
       options:
         text: --sort, --format, --points-at, -u --set-upstream-to
       operands: git-name...
+      prints: git-refs
       when:
         show-current: { prints: word }
         list, contains, no-contains, merged, no-merged: { operands: text... }

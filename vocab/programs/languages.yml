@@ -55,7 +55,7 @@ perl:
   when:
     eval: { operands: mention..., stdin: text }
     in-place: { operands: rewrite... }
-ruby, lua, luajit, Rscript, julia, osascript, elixir, groovy, swift:
+lua, luajit, Rscript, julia, osascript, elixir, groovy, swift:
   classes: interpreter
   style: exact
   ordered: true
@@ -68,8 +68,14 @@ ruby, lua, luajit, Rscript, julia, osascript, elixir, groovy, swift:
   opaque: true
   when:
     eval: { operands: mention..., stdin: text }
+ruby:
+  like: lua
+  options:
+    text?: -i in-place
+  when:
+    in-place: { operands: rewrite... }
 php:
-  like: ruby
+  like: lua
   options:
     code: -r -B -R -E eval
     script: -f eval

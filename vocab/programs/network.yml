@@ -16,7 +16,8 @@ curl:
     form: -F --form
     cookies: -b --cookie
     write-out: -w --write-out
-    load: -E --cert, --key, --cacert, --netrc-file, --etag-compare, --proxy-cert, --proxy-key, --crlfile, --pubkey
+    certificate: -E --cert, --proxy-cert
+    load: --key, --cacert, --netrc-file, --etag-compare, --proxy-key, --crlfile, --pubkey
     url: -x --proxy, --preproxy, --socks4, --socks4a, --socks5, --socks5-hostname, --proxy1.0, --doh-url, --dns-servers
     reroute: --resolve, --connect-to, --unix-socket, --abstract-unix-socket
     config: -K --config

@@ -35,7 +35,7 @@ wc:
   options:
     list: --files0-from
   operands: read...
-  prints: count
+  prints: totals
 nl:
   classes: read-only
   options:
@@ -46,6 +46,7 @@ cut:
   options:
     text: -b --bytes, -c --characters, -d --delimiter, -f --fields, --output-delimiter
   operands: read...
+  prints: field
 paste:
   classes: read-only
   options:
@@ -173,13 +174,13 @@ diff, colordiff, sdiff, diff3:
     recursive: { recursive: true }
     no-dereference: { follows: false }
 
-grep, egrep, fgrep, zgrep, ggrep:
+grep, zgrep, ggrep:
   classes: read-only
   flags: >-
     -r --recursive, -R --dereference-recursive, -l --files-with-matches, -L --files-without-match, -c --count,
     -i --ignore-case, -v --invert-match, -n --line-number, -o --only-matching, -H --with-filename, -b --byte-offset,
     -q --quiet, -E --extended-regexp, -F --fixed-strings, -P --perl-regexp, -w --word-regexp, -Z --null, --color --colour,
-    --binary
+    --binary, -h --no-filename, -s --no-messages, -x --line-regexp, -a --text, -I, --line-buffered
   options:
     text: >-
       -e --regexp, -A --after-context, -B --before-context, -C --context, -m --max-count, -d --directories, -D --devices,
@@ -189,35 +190,43 @@ grep, egrep, fgrep, zgrep, ggrep:
     exclude: --exclude
     exclude-folder: --exclude-dir
   operands: text read...
-  prints: lines
+  prints: matches
   when:
     regexp, file: { operands: read... }
     dereference-recursive: { implies: recursive, follows: true }
     recursive, directories: { recursive: true, default: . }
-    line-number, only-matching, with-filename, byte-offset, label: { prints: unknown }
+    after-context, before-context, context, null, label: { prints: unknown }
     count: { prints: count }
     files-with-matches, files-without-match: { prints: paths }
+egrep: { like: grep, implies: extended-regexp }
+fgrep: { like: grep, implies: fixed-strings }
 rg:
   classes: read-only
   style: exact
   flags: >-
     -L --follow, -. --hidden, -u --unrestricted, -l --files-with-matches, --files-without-match, --files, --type-list,
     --no-ignore --no-ignore-vcs --no-ignore-parent --no-ignore-global --no-ignore-exclude, --glob-case-insensitive,
-    -c --count, -i --ignore-case, -n --line-number, -V --version
+    -c --count, -i --ignore-case, -n --line-number, -V --version, -H --with-filename, -I --no-filename, --no-heading,
+    -v --invert-match, -o --only-matching, -F --fixed-strings, -w --word-regexp, -S --smart-case
+  implies: extended-regexp
   options:
     text: >-
       -e --regexp, -A --after-context, -B --before-context, -C --context, -m --max-count, -M --max-columns, -r --replace,
-      -T --type-not, -j --threads, -E --encoding, -d --max-depth, --max-filesize, --type-add, --type-clear, --color,
+      -T --type-not, -j --threads, -E --encoding, --max-filesize, --type-add, --type-clear, --color,
       --colors, --sort, --sortr, --engine, --pre-glob, --context-separator, --path-separator
     load: -f --file, --ignore-file
     glob: -g --glob
     glob-any-case: --iglob
     file-type: -t --type
+    max-depth: -d --max-depth
     launcher: --pre, --hostname-bin
   operands: text search...
   recursive: true
   skips: dotfiles ignored
+  prints: matches
   when:
+    after-context, before-context, context, replace, max-columns, path-separator: { prints: unknown }
+    count: { prints: count }
     regexp, file: { operands: search... }
     follow: { follows: true }
     hidden: { skips: ignored }
@@ -240,14 +249,21 @@ sed, gsed:
   classes: read-only
   flags: -n --quiet --silent, -E -r --regexp-extended, -s --separate, -z --null-data, --sandbox, --follow-symlinks
   options:
-    sed: -e --expression
     script: -f --file
     suffix?: -i -I --in-place
-    text: -l --line-length
+    text: -e --expression, -l --line-length
   operands: sed read...
   when:
+    expression: { always: { sed-expressions: "-" } }
     expression, file: { operands: read... }
     in-place: { operands: sed-in-place... }
+sd:
+  flags: -p --preview
+  options:
+    text: -f --flags, -n --max-replacements
+  operands: text text edit...
+  when:
+    preview: { operands: text text read... }
 awk, gawk, mawk, nawk:
   classes: read-only
   ordered: true
@@ -265,7 +281,7 @@ awk, gawk, mawk, nawk:
 jq, gojq, jaq:
   classes: read-only
   style: exact
-  flags: --args --jsonargs, -f --from-file, -r --raw-output, -n --null-input
+  flags: --args --jsonargs, -f --from-file, -r --raw-output, -n --null-input, -c --compact-output, -s --slurp
   options:
     text text: --arg, --argjson
     text load: --slurpfile, --rawfile, --argfile

@@ -19,6 +19,8 @@ const LOOKAHEAD = 64;
 
 /** Shares words out among a pattern's roles. What stands for several words may spill over into later ones. */
 export function bind(scene: Scene, { roles, rest }: Pattern, words: readonly string[]): Given[] {
+  // The first role is played even with no words, so that a default can stand in.
+  if (words.length === 0 && rest === undefined) return roles.slice(0, 1).map((role) => ({ role, words }));
   const after = rest === undefined ? 0 : roles.length - rest - 1;
   const end = Math.max(words.length - after, rest ?? 0);
   return roles.flatMap((role, index) => {
@@ -61,6 +63,7 @@ class Reader implements Parsed {
   rest: readonly string[];
   separator?: number;
   doubt?: string;
+  areListed = true;
   private position = 0;
   /** The last word was an option that the catalogue does not list, so this one may be its value. */
   private afterUnlisted = false;
@@ -73,6 +76,7 @@ class Reader implements Parsed {
     this.rest = words;
     this.doubt = words.find((word) => scene.holes.within(word).some((hole) => hole.kind === 'words'));
     while (this.position < words.length) this.read(words[this.position++] as string);
+    if (this.doubt !== undefined) this.areListed = false;
   }
 
   private read(word: string): void {
@@ -81,8 +85,9 @@ class Reader implements Parsed {
     this.afterUnlisted = false;
     const ended = style === 'none' || this.separator !== undefined || (ordered && this.operands.length > 0);
     const keyed = /^\w+=/.exec(word)?.[0];
-    if (ended) this.operands.push(word);
-    else if (word === '--') this.separator = this.operands.length;
+    if (ended) {
+      if (!this.subcommandAfterSeparator(word)) this.operands.push(word);
+    } else if (word === '--') this.separator = this.operands.length;
     else if (keyed && own(options, keyed)) this.take(own(options, keyed) as Option, word.slice(keyed.length));
     else if (word.startsWith('--') || (style === 'words' && /^-./.test(word))) this.long(word);
     else if (/^-./s.test(word) || (word[0] === '+' && own(options, word))) this.bundle(word);
@@ -100,6 +105,13 @@ class Reader implements Parsed {
       own(this.program.options, word.startsWith('--') ? (word.split('=')[0] as string) : word.slice(0, 2))?.takes
         ?.roles[0] === 'code';
     return Boolean(rest[0]?.startsWith('-')) && rest.some(isCode);
+  }
+
+  /** `umwelt -- approve` is `umwelt approve`. Where operands have a role of their own, as git's do, the word is one. */
+  private subcommandAfterSeparator(word: string): boolean {
+    const { commands, operands } = this.program;
+    const isCandidate = this.operands.length === 0 && operands?.roles[0] === 'mention';
+    return isCandidate && own(commands, word) !== undefined && this.subcommand(word, false);
   }
 
   /** Whether the word was taken. */
@@ -129,6 +141,7 @@ class Reader implements Parsed {
     if (!isKnown(spelling)) this.doubt ??= word;
     const exact = own(options, spelling) ?? (style === 'words' ? own(options, spelling.slice(1)) : undefined);
     if (exact) return void this.take(exact, value);
+    this.areListed = false;
     const abbreviates = (style === 'gnu' || style === 'tar') && spelling.length > 2;
     const meant = abbreviates ? Object.entries(options).filter(([known]) => known.startsWith(spelling)) : [];
     // A program refuses an ambiguous abbreviation, but it may know fewer options than we do.
@@ -150,6 +163,7 @@ class Reader implements Parsed {
       }
       const option = own(this.program.options, `-${letter}`);
       this.afterUnlisted = !option;
+      if (!option) this.areListed = false;
       if (!option?.takes) this.flags.add(option?.flag ?? letter);
       else
         return void this.take(
@@ -166,7 +180,7 @@ class Reader implements Parsed {
     const wanted = takes.rest === undefined ? takes.roles.length : Number.POSITIVE_INFINITY;
     while (values.length < wanted && this.position < this.words.length)
       values.push(this.words[this.position++] as string);
-    for (const given of bind(this.scene, takes, values)) this.given.push({ ...given, at: this.operands.length });
+    for (const given of bind(this.scene, takes, values)) this.given.push({ ...given, flag, at: this.operands.length });
   }
 }
 

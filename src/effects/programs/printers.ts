@@ -1,50 +1,16 @@
 import { basename, dirname, resolve } from 'node:path';
-import type { Tree } from '../effect';
-import { isKnown, type Place } from '../holes';
-import { repositoryAt } from '../repository';
-import { EVERYTHING } from '../tree';
+import { isKnown } from '../holes';
 import type { Use } from '../use';
-
-/** What a program prints, or undefined if that cannot be known. */
-type Printer = (use: Use, operands: readonly string[]) => string | undefined;
-
-function line(text: string | undefined): string | undefined {
-  return text === undefined ? undefined : `${text}\n`;
-}
-
-function hole(use: Use, kind: 'word' | 'name'): string {
-  return use.scene.holes.unknown(`$(${use.name} …)`, kind);
-}
-
-function found(use: Use, places: readonly Place[]): string | undefined {
-  const some = places.map((place) => ({ ...place, possible: true }));
-  return line(
-    use.scene.holes.mark({ kind: 'paths', source: `$(${use.name} …)`, places: some, cwd: use.cwd, many: true }),
-  );
-}
-
-/** The output of a program that names some of the regular files in these places. */
-export function foundFiles(use: Use, places: readonly Place[]): string | undefined {
-  const files = ({ filter = EVERYTHING, ...rest }: Tree): Tree => ({
-    ...rest,
-    filter: { all: [filter, { type: 'file' }] },
-  });
-  return found(
-    use,
-    places.map(({ path, tree }) =>
-      tree && use.scene.files.isFolder(path)
-        ? { path: `${path}/`, tree: files(tree) }
-        : { path, ...(tree?.filter && { tree }) },
-    ),
-  );
-}
+import { GIT_PRINTERS } from './git-printers';
+import { LINE_PRINTERS } from './line-printers';
+import { hole, line, type Printer, sourceOf } from './output';
 
 /** Applies a function of known text to each thing that the one operand may be. */
 function mapped(change: (text: string, use: Use) => string | undefined): Printer {
   return (use, [word = '']) => {
     const texts = use.scene.holes.choices(word)?.map((text) => (isKnown(text) ? change(text, use) : undefined));
     if (!texts || texts.includes(undefined) || use.args.flags.size > 0) return undefined;
-    return line(use.scene.holes.choice(`$(${use.name} …)`, texts as string[]));
+    return line(use.scene.holes.choice(sourceOf(use), texts as string[]));
   };
 }
 
@@ -69,17 +35,6 @@ const printf: Printer = (use, [format = '', ...values]) => {
   return text;
 };
 
-/** Some of the lines of its input, whole. */
-const lines: Printer = (use) => {
-  const { holes } = use.scene;
-  const input = use.stdin?.trimEnd();
-  if (input === undefined || use.effects.length > 0) return undefined;
-  const only = holes.only(input);
-  if (only?.kind === 'paths') return only.cwd === use.cwd ? found(use, only.places) : undefined;
-  if (only?.kind === 'name') return use.stdin;
-  return line(holes.choice(`$(${use.name} …)`, [...input.split('\n'), ''], true));
-};
-
 const temporary: Printer = (use, [template]) => {
   const random = hole(use, 'name');
   const base = use.given('into').at(-1) ?? use.scene.surroundings.env.TMPDIR ?? '/tmp';
@@ -96,36 +51,25 @@ const PRINTERS = {
   arguments: echo,
   format: printf,
   input: (use, operands) => (operands.length + use.args.flags.size === 0 ? use.stdin : undefined),
-  lines,
-  /** A count, if it has no file's name to print beside it. */
-  count: (use) => (use.effects.length <= Number(use.has('count')) ? line(hole(use, 'name')) : undefined),
   number: (use) => line(hole(use, 'name')),
-  numbers: (use) => line(use.scene.holes.choice(`$(${use.name} …)`, [hole(use, 'name')], true)),
+  numbers: (use) => line(use.scene.holes.choice(sourceOf(use), [hole(use, 'name')], true)),
   /** Its input, if that is a number and it only deletes characters. */
   digits: (use) =>
     use.has('d') && use.scene.holes.only(use.stdin?.trimEnd() ?? '')?.kind === 'name' ? use.stdin : undefined,
   word: (use) => line(hole(use, 'word')),
   date: (use, [format]) =>
-    format?.startsWith('+') && isKnown(format) && !/%[-_0^]?[^sNYymdHMSFTjzZbBaA]/.test(format)
+    format?.startsWith('+') && isKnown(format) && !/%[-_0^]?[^sNYymdHMSFTjzbBaA]/.test(format)
       ? line(format.slice(1).replace(/%[-_0^]?./g, () => hole(use, 'name')))
       : undefined,
   folder: (use) => line(use.cwd),
   basename: (use, operands) => mapped((text) => basename(text, operands[1]))(use, operands),
   dirname: mapped((text) => dirname(text)),
-  'real-path': (use, operands) =>
-    operands.length === 1 && !use.has('relative-to', 'relative-base', 'strip')
-      ? line(((path) => path && use.scene.files.real(path))(use.pathOf(operands[0] as string)))
-      : undefined,
-  temporary,
-  /** The names of some of the files that it reads. */
-  paths: (use) => {
-    const reads = use.effects.filter((effect) => effect.kind === 'read');
-    if (reads.length === 0 || reads.length < use.effects.length) return undefined;
-    return foundFiles(
-      use,
-      reads.map(({ path, tree }) => ({ path, tree })),
-    );
+  'real-path': (use, [word, another]) => {
+    const isPlain = word !== undefined && another === undefined && !use.has('relative-to', 'relative-base', 'strip');
+    const path = isPlain ? use.pathOf(word) : undefined;
+    return line(path && use.scene.files.real(path));
   },
+  temporary,
   listing: (use, operands) => {
     const cwd = use.pathOf('.');
     const { files, holes } = use.scene;
@@ -139,27 +83,8 @@ const PRINTERS = {
       return undefined;
     return line(holes.choice('$(ls …)', [...operands, ''], true));
   },
-  'git-root': (use) => ((cwd) => line(cwd && repositoryAt(cwd)?.root))(use.pathOf('.')),
-  /** Some of the files that git tracks. */
-  'git-files': (use, operands) => {
-    const cwd = use.pathOf('.');
-    if (cwd === undefined || (use.name !== 'git ls-files' && repositoryAt(cwd)?.root !== use.scene.files.real(cwd)))
-      return undefined;
-    const specs = operands.slice(use.name === 'git ls-files' ? 0 : (use.args.separator ?? operands.length));
-    if (specs.some((spec) => !isKnown(spec) || /^[:/]|\.\./.test(spec))) return undefined;
-    const patterns = specs
-      .map((spec) => spec.replace(/^\.(?:\/|$)|\/$/g, '') || '*')
-      .flatMap((spec) => [spec, `${spec}/*`]);
-    const any = (patterns.length > 0 ? patterns : ['*']).map((path) => ({ path, prefix: '' }));
-    const git = use.has('others')
-      ? use.has('exclude-standard') && !use.has('ignored')
-        ? 'unignored'
-        : undefined
-      : 'tracked';
-    return found(use, [
-      { path: cwd, tree: { filter: { all: [{ any }, { not: { type: 'folder' } }] }, ...(git && { git }) } },
-    ]);
-  },
+  ...LINE_PRINTERS,
+  ...GIT_PRINTERS,
   unknown: () => undefined,
 } satisfies Record<string, Printer>;
 

@@ -19,11 +19,19 @@ export function isSetting(scene: Scene, name: string): boolean {
   return roleIn(scene.catalogue.table('variables'), name) !== undefined;
 }
 
+/** As in `env -i PATH="$PATH"`. */
+function isUnchanged({ holes, surroundings }: Scene, name: string, value: string): boolean {
+  if (isKnown(value)) return name === 'HOME' && value === surroundings.home;
+  const hole = holes.only(value);
+  return hole?.kind === 'text' && hole.variable === name;
+}
+
 /** Some variables change which code later programs run, or where they write and connect. */
 export function setVariable(action: Action, name: string, value: string): void {
   const role = roleIn(action.scene.catalogue.table('variables'), name);
+  if (!role || isUnchanged(action.scene, name, value)) return;
   if (role === 'hazard') action.unknown('code', `setting ${action.quote(name)} changes what programs run`);
-  else if (role) play(new Use(action, name), role, [value]);
+  else play(new Use(action, name), role, [value]);
 }
 
 /** Takes `name=value` or `kind:path`. An empty value only turns a setting off. */

@@ -1,4 +1,7 @@
-import { each, type Role, type Use } from '../use';
+import { isKnown } from '../holes';
+import { firstFields, numbers } from '../programs/output';
+import { play } from '../roles';
+import { each, type Role, Use } from '../use';
 import { JQ_ROLES } from './jq';
 
 const TOKEN = /[ \t\r]+|\\\n|#.*|"(?:[^"\\\n]|\\.)*"|[\w.]+|>>|\|\||\|&|\+\+|--|[<>=!]=|[^"]/y;
@@ -30,7 +33,14 @@ function tokensOf(program: string): string[] | undefined {
   return tokens;
 }
 
-/** Records the files that an awk program names, and says whether that is all that it can reach. */
+function pipeInto(use: Use, command: string): void {
+  const shell = new Use(use, use.name);
+  shell.stdin = use.scene.holes.unknown('its input');
+  use.step.hidesStatus = true;
+  play(shell, 'shell', [command]);
+}
+
+/** Records the files and commands that an awk program names, and says whether that is all that it can reach. */
 function readProgram(use: Use, program: string): boolean {
   const tokens = /\bsystem[\s\\]*\(/.test(program) ? undefined : tokensOf(program);
   if (!tokens) return false;
@@ -45,25 +55,31 @@ function readProgram(use: Use, program: string): boolean {
     else if (token === 'getline') getting = depth;
     else if (token === 'ENVIRON') use.step.variables.push('*');
     else if (STATEMENT_END.test(token)) [printing, getting] = [undefined, undefined];
-    const writes = printing === depth && (token === '>' || token === '>>');
+    const writes = printing === depth && (token === '>' || token === '>>' || token === '|');
     if (!writes && !(getting === depth && token === '<')) return !/^(?:\||\|&|@|ARGV|SYMTAB)$/.test(token);
     const [, path] = /^"([^\\]*)"$/.exec(tokens[index + 1] ?? '') ?? [];
     if (path === undefined || path.startsWith('/inet') || !/^[;})\n>]$/.test(tokens[index + 2] ?? ';')) return false;
-    use.touch(writes ? 'write' : 'read', path, writes ? { whole: token === '>' } : {});
+    if (token === '|') pipeInto(use, path);
+    else use.touch(writes ? 'write' : 'read', path, writes ? { whole: token === '>' } : {});
     return true;
   });
 }
 
+/** Known for a program that prints only line numbers, or only the first field of each line. */
+function outputOf(use: Use, program: string): string | undefined {
+  const [, ...inputs] = use.args.operands;
+  const isAlone = [...use.args.flags].every((flag) => flag === 'field-separator');
+  if (!isAlone || inputs.some((word) => !isKnown(word) || word.includes('=')) || !isKnown(program)) return undefined;
+  const shape = /^(?:(?:0|END|NR == \d+) )?\{ print (F?NR|NF|\$ 1)(?: ; exit)?(?: ;)? \}$/;
+  const [, printed] = shape.exec(tokensOf(program)?.join(' ') ?? '') ?? [];
+  if (printed !== '$ 1') return printed && numbers(use);
+  return inputs.length === 0 ? firstFields(use, use.values('field-separator').at(-1) ?? ' ') : undefined;
+}
+
 function awk(use: Use, program: string): void {
-  const { holes } = use.scene;
-  const readable = (text: string): boolean =>
-    holes.within(text).every((hole) => hole.kind === 'name') &&
-    readProgram(
-      use,
-      holes.replace(text, () => '1'),
-    );
-  if (use.has('sandbox') || holes.choices(program)?.every(readable)) return;
-  use.unknown('code', `the awk program ${use.quote(program)} may run commands or name files`);
+  if (use.has('sandbox')) return;
+  if (use.scene.holes.withDigits(program)?.every((text) => readProgram(use, text))) use.output = outputOf(use, program);
+  else use.unknown('code', `the awk program ${use.quote(program)} may run commands or name files`);
 }
 
 export const AWK_ROLES = {

@@ -1,9 +1,11 @@
 import { dirname } from 'node:path';
+import type { Tree } from '../effect';
 import { targetAt } from '../entries';
 import { isKnown, type Place } from '../holes';
-import { foundFiles } from '../programs/printers';
+import { foundFiles } from '../programs/output';
 import { URL_START, visit } from '../urls';
 import { each, type Role, type Use } from '../use';
+import { hasWildcard } from '../wildcard';
 
 /** For most programs `-` is a standard stream, and no file. */
 function eachFile(play: (use: Use, word: string) => void): Role {
@@ -56,12 +58,14 @@ export function changeFolder(use: Use, word: string): void {
 }
 
 /** The pattern's matches, as a tree below its last literal folder. */
-function readGlob(use: Use, word: string): void {
+function touchGlob(use: Use, kind: 'read' | 'write', word: string): void {
   const start = word.search(/[*?[{]/);
-  if (start < 0) return void use.touch('read', word, { tree: {} });
+  if (start < 0) return void use.touch(kind, word, { tree: {} });
   const cut = word.lastIndexOf('/', start) + 1;
-  if (word.includes('..', cut)) use.unknown('read', `what ${use.quote(word)} matches cannot be known`);
-  use.touch('read', word.slice(0, cut) || '.', { tree: { filter: { glob: `/${word.slice(cut)}` }, links: 'open' } });
+  if (word.includes('..', cut)) use.unknown(kind, `what ${use.quote(word)} matches cannot be known`);
+  const tree: Tree = { filter: { glob: `/${word.slice(cut)}` }, links: 'open' };
+  // A formatter has its own list of files to leave alone.
+  use.touch(kind, word.slice(0, cut) || '.', { tree, ...(kind === 'write' && { possible: true }) });
 }
 
 function numbered(use: Use, prefix: string): void {
@@ -74,22 +78,27 @@ function searched(use: Use, words: readonly string[]): readonly string[] {
   return words.length > 0 || isPiped ? words.filter((word) => word !== '-') : ['.'];
 }
 
+/** The same tree below each folder, or with none below the one that it runs in. Undefined if one cannot be known. */
+export function treesAt(use: Use, folders: readonly string[], tree: Tree | undefined): Place[] | undefined {
+  const places = (folders.length > 0 ? folders : ['']).map((word) => {
+    const starts = use.locate(word || '.');
+    if (starts?.some((start) => start.tree)) return undefined;
+    return starts?.map((start) => ({ ...start, tree, ...(isKnown(word) && { spelled: word }) }));
+  });
+  return places.includes(undefined) ? undefined : (places.flat() as Place[]);
+}
+
 export const FILE_ROLES = {
   text: setting,
   read: eachFile(read),
-  'read-glob': each(readGlob),
+  'read-glob': each((use, word) => touchGlob(use, 'read', word)),
   search: (use, words) => {
     for (const word of searched(use, words)) read(use, word);
   },
   /** As `search`, but it only lists what it would read. */
   names: (use, words) => {
-    const places = (words.length > 0 ? words : ['.']).map((word) => use.locate(word));
-    const tree = use.tree();
-    if (!places.includes(undefined))
-      use.output = foundFiles(
-        use,
-        (places.flat() as Place[]).map((it) => ({ ...it, tree })),
-      );
+    const places = treesAt(use, words, use.tree());
+    if (places) use.output = foundFiles(use, places);
   },
   /** Comparing folders reads the files in them, even without recursion. */
   compare: eachFile((use, word) =>
@@ -114,6 +123,7 @@ export const FILE_ROLES = {
   rewrite: eachFile((use, word) => {
     const path = use.pathOf(word);
     if (path === undefined || targetAt(path)?.isFile()) edit(use, word);
+    else if (word.includes('{') || hasWildcard(word)) touchGlob(use, 'write', word);
     else if (use.scene.files.isFolder(path) && !/^\.\/?$/.test(word)) use.touch('write', word, { folder: true });
   }),
   delete: each((use, word) => use.touch('delete', word, { tree: use.tree() })),

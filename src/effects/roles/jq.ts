@@ -1,3 +1,4 @@
+import { numbers } from '../programs/output';
 import { each, type Role, type Use } from '../use';
 import { edit } from './files';
 
@@ -8,8 +9,16 @@ function jq(use: Use, filter: string): void {
   }
 }
 
+/** A pipe binds loosest, so its last stage gives all of the output. */
+function isLength(filter: string): boolean {
+  return filter.slice(filter.lastIndexOf('|') + 1).trim() === 'length' && !/[#\0]|\bdef\b/.test(filter);
+}
+
 export const JQ_ROLES = {
-  jq: each(jq),
+  jq: each((use, filter) => {
+    jq(use, filter);
+    if (use.args.areListed && filter.endsWith('length') && isLength(filter)) use.output = numbers(use);
+  }),
   /** yq tells its filter from its files by whether they exist. */
   yq: each((use, word) => {
     const path = use.pathOf(word);

@@ -63,7 +63,8 @@ const packaged: Role = (use, [first, ...args]) => {
     if (!use.has('no-install'))
       use.unknown('connect', `${use.quote(use.name)} may fetch ${use.quote(first)} from a registry`);
   }
-  command(use, [name, ...args]);
+  // npm keeps this `--` for itself, and what follows may be options.
+  command(use, [name, ...(args[0] === '--' ? args.slice(1) : args)]);
 };
 
 /** A module or script of the project's that goes by a program's name, as in `python -m pip`. */
@@ -96,13 +97,6 @@ export const LAUNCH_ROLES = {
     /^(?:-c|--command)$/.test(words[0] ?? '') ? shell(use, words[1] ?? '') : command(use, words),
   /** The same program once more, as after `yarn workspace NAME`. */
   again: (use, words) => command(use, [use.name.split(' ')[0] as string, ...words]),
-  /** What `fd` runs on each match. */
-  'on-found': (use, words) => {
-    use.step.hidesStatus = true;
-    const found = use.scene.holes.unknown('{}', 'word');
-    const argv = words.map((word) => word.replace(/\{[./]*\}/g, found));
-    command(use, argv.some((word) => word.includes(found)) ? argv : [...argv, found]);
-  },
   /** A module that is loaded first: a package's name, a file, or code in a URL. */
   preload: each((use, word) => /^(?!\w+:)[\w@][\w@./-]*$/.test(word) || script(use, word)),
   /** A target, or an assignment. */

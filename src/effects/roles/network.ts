@@ -93,6 +93,10 @@ export const NETWORK_ROLES = {
     const open = /^[^=\0]*=?\0/.test(word) && !use.scene.holes.isTame(word);
     if (open) use.unknown('read', `${use.quote(word)} could name a file to send`);
   }),
+  /** `file` or `file:password`. */
+  certificate: each((use, word) => {
+    use.touch('read', word.replace(/(?<!\\):.*/s, '').replace(/\\([:\\])/g, '$1'));
+  }),
   /** `name=@file`. */
   'named-field': fileAfter(/^[^=]*=@(.*)/s),
   /** It sends a connection somewhere other than its host. */

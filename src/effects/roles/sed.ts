@@ -1,3 +1,4 @@
+import { firstFields, numbers } from '../programs/output';
 import { each, type Role, type Use } from '../use';
 import { edit } from './files';
 
@@ -54,7 +55,8 @@ class Script {
     else if (/[:btTv]/.test(name)) this.take(/[ \t]*[^\s;]*/y);
     else if (/[qQlL]/.test(name)) this.take(/[ \d]*/y);
     else if (name === 's' || name === 'y') return this.substitution(name === 's');
-    else return /[{}=dDgGhHnNpPxzF]/.test(name);
+    // Several numbers in an address leave a stray digit, which sed refuses.
+    else return /[{}=dDgGhHnNpPxzF\d]/.test(name);
     return true;
   }
 
@@ -68,16 +70,25 @@ class Script {
 }
 
 function sed(use: Use, script: string): void {
-  const { holes } = use.scene;
-  const readable = (text: string): boolean =>
-    holes.within(text).every((hole) => hole.kind === 'name') &&
-    new Script(
-      use,
-      holes.replace(text, () => '1'),
-    ).run();
-  if (use.has('sandbox') || holes.choices(script)?.every(readable)) return;
+  if (use.has('sandbox') || use.scene.holes.withDigits(script)?.every((text) => new Script(use, text).run())) return;
   use.unknown('code', `the sed script ${use.quote(script)} may run commands or name files`);
 }
+
+/** Two scripts have an output that is known: one prints line numbers, and one cuts lines short. */
+function outputOf(use: Use, script: string): string | undefined {
+  if (!use.args.areListed) return undefined;
+  if (use.has('quiet')) {
+    const printsNumbers = script.includes('=') && /^(?:\$|\/(?:[^/\\\n]|\\.)*\/) ?(?:=|\{=; ?q;?\})$/.test(script);
+    return printsNumbers ? numbers(use) : undefined;
+  }
+  return script === 's/:.*//' && use.args.operands.length === 1 ? firstFields(use, ':') : undefined;
+}
+
+/** The scripts of `-e` are the lines of one, unless a file's may come between them. */
+const expressions: Role = (use) => {
+  const scripts = use.values('expression');
+  for (const script of use.has('file') ? scripts : [scripts.join('\n')]) sed(use, script);
+};
 
 /** The operands of `sed -i`. BSD sed takes the backup's suffix as a word of its own, often empty. */
 const inPlace: Role = (use, words) => {
@@ -95,4 +106,11 @@ const inPlace: Role = (use, words) => {
   }
 };
 
-export const SED_ROLES = { sed: each(sed), 'sed-in-place': inPlace } satisfies Record<string, Role>;
+export const SED_ROLES = {
+  sed: each((use, script) => {
+    sed(use, script);
+    use.output = outputOf(use, script);
+  }),
+  'sed-expressions': expressions,
+  'sed-in-place': inPlace,
+} satisfies Record<string, Role>;

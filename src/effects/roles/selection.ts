@@ -23,6 +23,11 @@ function fileType(use: Use, word: string): void {
   include(use, word, globs ? { any: globs.split(' ').map((name) => ({ name })) } : EVERYTHING, true);
 }
 
+/** Of several, the last holds. */
+function maxDepth(use: Use, word: string): void {
+  if (word === use.given('max-depth').at(-1) && /^\d+$/.test(word)) exclude(use, word, { minDepth: Number(word) + 1 });
+}
+
 /** These narrow what a recursive program touches. */
 export const SELECTION_ROLES = {
   include: each((use, name) => include(use, name, { name })),
@@ -41,4 +46,5 @@ export const SELECTION_ROLES = {
     for (const one of globs.filter(Boolean)) glob(use, one);
   }),
   'file-type': each(fileType),
+  'max-depth': each(maxDepth),
 } satisfies Record<string, Role>;

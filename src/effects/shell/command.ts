@@ -24,7 +24,7 @@ function callFunction(
   const { state, source, jumped, frame, loops } = shell;
   const ends = definitions.map((definition) => {
     shell.unused.delete(definition);
-    shell.state = state;
+    shell.state = { ...state, last: undefined };
     shell.source = definition.source;
     shell.jumped = undefined;
     const hidden = new Map(['@', ...bindings.map((it) => it.name)].map((name) => [name, state.variables.get(name)]));

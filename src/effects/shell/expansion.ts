@@ -50,7 +50,7 @@ export class Expansion {
     let end = output?.text.length ?? 0;
     while (output?.text[end - 1] === '\n') end--;
     const text = output?.text.slice(0, end);
-    return text === undefined || holes.only(text)?.kind === 'text' ? holes.unknown(part.text) : text;
+    return text === undefined || holes.only(text)?.kind === 'text' ? holes.unknown(part.text) : holes.asWords(text);
   }
 
   /** Runs the expansions below a node whose own value does not matter, and gives their values. */
@@ -77,17 +77,11 @@ export class Expansion {
     const bare = text.replace(/\$\((?!\()[^()]*\)|`[^`]*`/g, '0');
     const names = [...new Set(bare.match(/(?<![\w#])[A-Za-z_]\w*/g))];
     const held = names.flatMap((name) => shell.state.variables.get(name)?.values ?? []);
-    const isNumber = (value: string): boolean =>
-      holes
-        .choices(value)
-        ?.every((it) =>
-          /^[\s\d+*/-]*$/.test(
-            holes.replace(it, (hole) => (hole.kind === 'name' || this.isInherited(hole.source) ? '' : '?')),
-          ),
-        ) ?? false;
     const hidden =
       /['\\]/.test(bare) || (!node && /\$\(|`/.test(text)) || names.some((name) => /^(?:_|BASH_\w+)$/.test(name));
-    if (hidden || ![...values, ...held].every(isNumber))
+    // Within a larger expression, a key could join its neighbours into a name, or be assigned to.
+    const isAlone = values.length === 1 && /^"?\$(?:\w+|\{\w+\})"?$/.test(text);
+    if (hidden || ![...values, ...held].every((value) => this.isInert(value, isAlone)))
       this.doubt('code', `the arithmetic \`${text.slice(0, 40)}\` may run commands`);
     const assigns = ASSIGNS.test(bare);
     for (const name of names) {
@@ -126,6 +120,19 @@ export class Expansion {
     const action = this.begin(text);
     this.inputs.add(action.step.index);
     this.drain(action.step.index);
+  }
+
+  /** Whether evaluating a value is sure to run nothing: a number, or a key that names no variable of the line. */
+  private isInert(value: string, mayBeKey: boolean): boolean {
+    const { scene, state } = this.shell;
+    const isUnset = (name: string): boolean => !state.variables.has(name) && name !== '_' && !name.startsWith('BASH');
+    const isKey = (text: string): boolean =>
+      /^[\w./ -]*$/.test(text) && !text.includes('--') && text.split(/\W/).every(isUnset);
+    const isNumber = (text: string): boolean =>
+      /^[\s\d+*/-]*$/.test(
+        scene.holes.replace(text, (hole) => (hole.kind === 'name' || this.isInherited(hole.source) ? '' : '?')),
+      );
+    return scene.holes.choices(value)?.every((text) => isNumber(text) || (mayBeKey && isKey(text))) ?? false;
   }
 
   /** The agent's own environment is not the line's doing. */

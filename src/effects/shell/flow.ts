@@ -239,7 +239,7 @@ function runScript(shell: Shell, script: ParsedScript, source: string): Outcome 
 export function runText(shell: Shell, action: Action, text: string): Outcome {
   const { holes, budget } = shell.scene;
   budget.spend('text', text.length);
-  if (!holes.isTame(text) || holes.only(text.trim()))
+  if (!holes.isTame(text) || holes.hasSeveralNumbers(text) || holes.only(text.trim()))
     action.unknown('program', `the commands in ${action.quote(text)} cannot be known`);
   if (holes.only(text.trim())) return either(shell.state);
   return runScript(shell, parse(text), text);

@@ -133,8 +133,10 @@ export function isList(part: SimpleExpansionPart | ParameterExpansionPart): bool
 export function parameter(expansion: Expansion, part: SimpleExpansionPart | ParameterExpansionPart): readonly string[] {
   const { holes } = expansion.shell.scene;
   const unknown = (): string[] => [holes.unknown(part.text, isList(part) ? 'words' : 'text')];
+  const inherited = (variable: string): string[] =>
+    isList(part) ? unknown() : [holes.mark({ kind: 'text', source: part.text, variable })];
   if (part.type === 'SimpleExpansion') {
-    const values = lookUp(expansion, part.text.slice(1)) ?? unknown();
+    const values = lookUp(expansion, part.text.slice(1)) ?? inherited(part.text.slice(1));
     return /^\$[@*]$/.test(part.text) ? values : values.slice(0, 1);
   }
   const { operation, prefix } = part;
@@ -148,7 +150,7 @@ export function parameter(expansion: Expansion, part: SimpleExpansionPart | Para
     return withDefault(expansion, part, operation, prefix ? undefined : values) ?? unknown();
   const change = operation && changeOf(expansion, operation);
   if (prefix) return prefix === '#' ? [holes.unknown(part.text, 'name')] : unknown();
-  if (!change || !values) return values ?? unknown();
+  if (!change || !values) return values ?? (operation || part.index ? unknown() : inherited(part.parameter));
   if (operation?.type === 'Slice' && /^[@*]$/.test(part.index?.text ?? part.parameter)) return unknown();
   return values.map((value) => {
     const results = holes

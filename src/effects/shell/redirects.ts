@@ -51,8 +51,8 @@ export class Redirects {
       if (number === 0)
         this.stdin = known ?? shell.scene.holes.unknown(`${operator}${shell.scene.holes.show(words[0] ?? '')}`);
       if (number === 1 || operator.endsWith('&')) this.diverts = true;
-      if (words.length !== 1 || !(operator.endsWith('&') ? /^[12-]$/ : /^\/dev\/null$/).test(words[0] as string))
-        this.mayFail = true;
+      const isThere = operator.endsWith('&') ? /^[12-]$/.test(words[0] ?? '') : known !== undefined;
+      if (words.length !== 1 || !isThere) this.mayFail = true;
       for (const word of words) {
         const isDescriptor = /^\d*-?$/.test(word) || shell.scene.holes.only(word)?.kind === 'name';
         if (operator.endsWith('&') && isDescriptor) continue;

@@ -129,9 +129,10 @@ function split(expansion: Expansion, pieces: readonly Piece[]): Piece[][] {
     if (piece.kind === 'gap') fields.push([]);
     else if (piece.kind !== 'value') fields.at(-1)?.push(piece);
     else {
-      const loose = holes.replace(piece.text, (hole, mark) =>
-        hole.kind === 'text' ? holes.unknown(hole.source, 'words') : mark,
-      );
+      const loose = holes.replace(piece.text, ({ source, ...hole }, mark) => {
+        if (hole.kind === 'name' && hole.several) return holes.choice(source, [holes.unknown(source, 'name')], true);
+        return hole.kind === 'text' ? holes.unknown(source, 'words') : mark;
+      });
       const isUsual = separators === undefined || (/^\s*$/.test(separators) && !/\s/.test(loose));
       const texts = isUsual || loose === '' ? loose.split(/[ \t\n]+/) : [holes.unknown(holes.show(loose), 'words')];
       texts.forEach((text, index) => {

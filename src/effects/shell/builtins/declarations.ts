@@ -12,10 +12,10 @@ export const declare: Builtin = (call) => {
   if (words.length + call.bindings.length === 0 || letters.includes('p')) action.step.variables.push('*');
   if (letters.includes('n') && builtin !== 'export')
     action.unknown('program', 'what a name reference changes cannot be known');
-  if (/f/i.test(letters))
-    return void (
-      letters.includes('x') && action.unknown('program', 'an exported function can stand in for any program')
-    );
+  if (/f/i.test(letters)) {
+    if (letters.includes('x')) action.unknown('program', 'an exported function can stand in for any program');
+    return;
+  }
   const { frame } = shell;
   // Outside a function, `local` fails.
   if (builtin === 'local' && !frame) return;
@@ -69,5 +69,9 @@ export const mapfile: Builtin = (call) => {
   if (lettersOf(call.args).includes('C'))
     call.action.unknown('program', 'the callback of `mapfile` cannot be followed');
   const [name = 'MAPFILE'] = call.args.filter((word) => /^[A-Za-z_\0]/.test(word)).slice(-1);
-  return forget(call, [name], 'words');
+  const { holes } = call.shell.scene;
+  const input = call.action.stdin?.trimEnd() ?? '';
+  const isPlain = call.args.filter((word) => word !== '-t' && word !== '-d' && word !== '').join() === name;
+  if (!isPlain || holes.only(input)?.kind !== 'paths') return forget(call, [name], 'words');
+  set(call.shell, call.action, { name, values: [holes.asWords(input)] });
 };

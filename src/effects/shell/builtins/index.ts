@@ -40,7 +40,10 @@ const exit: Builtin = ({ shell, args }) => {
 
 const evaluate: Builtin = ({ shell, action, args }) => {
   shell.ambient = action.step.index;
-  return runText(shell, action, args.join(' '));
+  // Bash sets `$_` only once `eval` itself is over.
+  shell.state = { ...shell.state, last: undefined };
+  const { ok, fail } = runText(shell, action, args.join(' '));
+  return { ok: { ...ok, last: undefined }, fail: { ...fail, last: undefined } };
 };
 
 const arithmetic: Builtin = ({ shell, args }) => {
