@@ -1,5 +1,8 @@
-import { each, type Role, type Use } from '../use';
-import { edit } from './files';
+import { isKnown } from '../holes';
+import { firstFields, numbers } from '../programs/output';
+import { play } from '../roles';
+import { each, type Role, Use } from '../use';
+import { JQ_ROLES } from './jq';
 
 const TOKEN = /[ \t\r]+|\\\n|#.*|"(?:[^"\\\n]|\\.)*"|[\w.]+|>>|\|\||\|&|\+\+|--|[<>=!]=|[^"]/y;
 const REGEX = /\/(?:\[\^?\]?(?:\[:\w+:\]|[^\]\n]){0,256}\]|[^/\\\n]|\\.)*\//y;
@@ -30,7 +33,14 @@ function tokensOf(program: string): string[] | undefined {
   return tokens;
 }
 
-/** Records the files that an awk program names, and says whether that is all that it can reach. */
+function pipeInto(use: Use, command: string): void {
+  const shell = new Use(use, use.name);
+  shell.stdin = use.scene.holes.unknown('its input');
+  use.step.hidesStatus = true;
+  play(shell, 'shell', [command]);
+}
+
+/** Records the files and commands that an awk program names, and says whether that is all that it can reach. */
 function readProgram(use: Use, program: string): boolean {
   const tokens = /\bsystem[\s\\]*\(/.test(program) ? undefined : tokensOf(program);
   if (!tokens) return false;
@@ -45,32 +55,31 @@ function readProgram(use: Use, program: string): boolean {
     else if (token === 'getline') getting = depth;
     else if (token === 'ENVIRON') use.step.variables.push('*');
     else if (STATEMENT_END.test(token)) [printing, getting] = [undefined, undefined];
-    const writes = printing === depth && (token === '>' || token === '>>');
+    const writes = printing === depth && (token === '>' || token === '>>' || token === '|');
     if (!writes && !(getting === depth && token === '<')) return !/^(?:\||\|&|@|ARGV|SYMTAB)$/.test(token);
     const [, path] = /^"([^\\]*)"$/.exec(tokens[index + 1] ?? '') ?? [];
     if (path === undefined || path.startsWith('/inet') || !/^[;})\n>]$/.test(tokens[index + 2] ?? ';')) return false;
-    use.touch(writes ? 'write' : 'read', path, writes ? { whole: token === '>' } : {});
+    if (token === '|') pipeInto(use, path);
+    else use.touch(writes ? 'write' : 'read', path, writes ? { whole: token === '>' } : {});
     return true;
   });
 }
 
-function awk(use: Use, program: string): void {
-  const { holes } = use.scene;
-  const readable = (text: string): boolean =>
-    holes.within(text).every((hole) => hole.kind === 'name') &&
-    readProgram(
-      use,
-      holes.replace(text, () => '1'),
-    );
-  if (use.has('sandbox') || holes.choices(program)?.every(readable)) return;
-  use.unknown('code', `the awk program ${use.quote(program)} may run commands or name files`);
+/** Known for a program that prints only line numbers, or only the first field of each line. */
+function outputOf(use: Use, program: string): string | undefined {
+  const [, ...inputs] = use.args.operands;
+  const isAlone = [...use.args.flags].every((flag) => flag === 'field-separator');
+  if (!isAlone || inputs.some((word) => !isKnown(word) || word.includes('=')) || !isKnown(program)) return undefined;
+  const shape = /^(?:(?:0|END|NR == \d+) )?\{ print (F?NR|NF|\$ 1)(?: ; exit)?(?: ;)? \}$/;
+  const [, printed] = shape.exec(tokensOf(program)?.join(' ') ?? '') ?? [];
+  if (printed !== '$ 1') return printed && numbers(use);
+  return inputs.length === 0 ? firstFields(use, use.values('field-separator').at(-1) ?? ' ') : undefined;
 }
 
-function jq(use: Use, filter: string): void {
-  if (/(?<![.\w$"])(?:env\b(?!\s*:)|\$ENV\b)/.test(filter)) use.step.variables.push('*');
-  if (/(?<![.\w$"])(?:(?:import|include)\s*["#]|load(?:_\w+)?\s*\()/.test(filter)) {
-    use.unknown('read', `the filter ${use.quote(filter)} loads other files`);
-  }
+function awk(use: Use, program: string): void {
+  if (use.has('sandbox')) return;
+  if (use.scene.holes.withDigits(program)?.every((text) => readProgram(use, text))) use.output = outputOf(use, program);
+  else use.unknown('code', `the awk program ${use.quote(program)} may run commands or name files`);
 }
 
 export const AWK_ROLES = {
@@ -82,12 +91,5 @@ export const AWK_ROLES = {
     if (!/^inplace(?:\.awk)?$/.test(name)) use.unknown('code', `the awk library ${use.quote(name)} may do anything`);
     else for (const word of use.args.operands.slice(use.has('file', 'source') ? 0 : 1)) use.touch('write', word);
   }),
-  jq: each(jq),
-  /** yq tells its filter from its files by whether they exist. */
-  yq: each((use, word) => {
-    const path = use.pathOf(word);
-    if (path !== undefined && !use.scene.files.exists(path)) jq(use, word);
-    else if (use.has('inplace')) edit(use, word);
-    else use.touch('read', word);
-  }),
+  ...JQ_ROLES,
 } satisfies Record<string, Role>;
