@@ -21,17 +21,17 @@ const LIBRARIES = {
 const HOOK_PARTS = {
   'hook-shell': [
     /unbash/,
-    /src\/effects\/(shell\/|programs\/|roles\/(?!files)|braces|found)/,
-    /src\/hook\/(availability|launcher|rewrite|tickets)/,
+    /src\/effects\/(shell\/|programs\/|roles\/(?!files|patches|selection)|braces|found|regexp|urls)/,
   ],
   'hook-session': [
-    /src\/guard\/session\/(after-change|carriage|contents|evidence|flow|gates|git|marks|mentions|nodes|proof|scripts|sources)/,
-    /src\/journal\/(encodings|fingerprints|graph|labels)/,
+    /src\/guard\/session\/(after-change|carriage|contents|evidence|flow|gates|git|grounds|marks|mentions|nodes|proof|scripts|sources)/,
+    /src\/journal\/(chains|encodings|fingerprints|graph|labels|prune|values)/,
   ],
   'hook-seldom': [
     /src\/survey\/(cursor|newcomers|survey)/,
     /src\/patterns\/(automaton|search|trie)/,
-    /src\/(effects\/tools\/inferred|guard\/explain|query\/phrases|hook\/resident)/,
+    /src\/guard\/(explain|git-standing|reach)/,
+    /src\/(effects\/tools\/inferred|query\/phrases|hook\/resident)/,
   ],
 };
 

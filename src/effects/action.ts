@@ -11,17 +11,19 @@ export type Touch = Pick<WriteEffect, 'tree' | 'possible' | 'whole' | 'folder' |
 /** Stands for the pipe of a process substitution. */
 export const PIPE = '/dev/fd/63';
 const MAX_PATH = 4096;
-const OUTPUTS = /^\/dev\/(?:null|zero|full|u?random|tty|stdout|stderr|fd\/(?:1|2|63))$/;
-const DESCRIPTORS = /^\/(?:dev\/stdin|(?:dev|proc\/self)\/fd\/\d+)$/;
-const SYSTEM_FACTS = /^\/proc\/(?:cpuinfo|meminfo|version|loadavg|uptime)$/;
+const OUTPUTS = 'null zero full random urandom tty stdout stderr fd/1 fd/2 fd/63'
+  .split(' ')
+  .map((name) => `/dev/${name}`);
+const SYSTEM_FACTS = ['/proc/cpuinfo', '/proc/meminfo', '/proc/version', '/proc/loadavg', '/proc/uptime'];
 
 /** Whether a path is a pipe or a device that holds no file's contents. */
 export function isStream(path: string): boolean {
-  return OUTPUTS.test(path) || DESCRIPTORS.test(path);
+  const isDescriptor = path.includes('/fd/') && /^\/(?:dev|proc\/self)\/fd\/\d+$/.test(path);
+  return isDescriptor || path === '/dev/stdin' || OUTPUTS.includes(path);
 }
 
 function isHarmless(kind: PathEffect['kind'], path: string): boolean {
-  return kind === 'read' ? isStream(path) || SYSTEM_FACTS.test(path) : kind === 'write' && OUTPUTS.test(path);
+  return kind === 'read' ? isStream(path) || SYSTEM_FACTS.includes(path) : kind === 'write' && OUTPUTS.includes(path);
 }
 
 /** Records the effects of one step, for words that are read from one folder. */

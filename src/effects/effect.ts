@@ -170,3 +170,8 @@ export interface Analysis {
   /** The same call without the world file's descriptions, for policies that must not depend on them. */
   readonly undescribed?: Analysis;
 }
+
+/** Whether a final link stands for its target. */
+export function followsLast(effect: PathEffect): boolean {
+  return effect.kind === 'read' || (effect.kind === 'write' && !effect.link) || effect.tree?.links === 'follow';
+}

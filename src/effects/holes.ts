@@ -80,7 +80,7 @@ export class Holes {
 
   /** The hole that is the whole of this text. */
   only(text: string): Hole | undefined {
-    return /^\0\d+\0$/.test(text) ? this.holes[Number(text.slice(1, -1))] : undefined;
+    return !isKnown(text) && /^\0\d+\0$/.test(text) ? this.holes[Number(text.slice(1, -1))] : undefined;
   }
 
   within(text: string): Hole[] {

@@ -3,9 +3,11 @@ import { type Behaviour, own } from './catalogue/spec';
 import { ARCHIVE_ROLES } from './roles/archives';
 import { AWK_ROLES } from './roles/awk';
 import { COPY_ROLES } from './roles/copies';
+import { FD_ROLES } from './roles/fd';
 import { FILE_ROLES } from './roles/files';
 import { FIND_ROLES } from './roles/find';
 import { GIT_ROLES } from './roles/git';
+import { JQ_ROLES } from './roles/jq';
 import { LAUNCH_ROLES } from './roles/launch';
 import { NETWORK_ROLES } from './roles/network';
 import { PATCH_ROLES } from './roles/patches';
@@ -17,15 +19,17 @@ import type { Role, Use } from './use';
 const GROUPS = [
   () => FILE_ROLES,
   () => SELECTION_ROLES,
-  () => COPY_ROLES,
-  () => ARCHIVE_ROLES,
   () => PATCH_ROLES,
-  () => NETWORK_ROLES,
+  () => GIT_ROLES,
   () => LAUNCH_ROLES,
+  () => COPY_ROLES,
   () => FIND_ROLES,
+  () => FD_ROLES,
   () => SED_ROLES,
   () => AWK_ROLES,
-  () => GIT_ROLES,
+  () => JQ_ROLES,
+  () => ARCHIVE_ROLES,
+  () => NETWORK_ROLES,
 ];
 
 type KeyOfAny<Group> = Group extends unknown ? keyof Group : never;

@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import { isWithin, resolvePath } from '../../world/paths';
-import type { PathEffect, WriteEffect } from '../effects/effect';
+import { followsLast, type PathEffect, type WriteEffect } from '../effects/effect';
 import type { Answer } from '../query/answer';
 import type { Disk } from '../survey/disk';
 import type { Region } from '../survey/survey';
 import { entryAt } from '../system/files';
 import { type Judgement, judgementOf, strictest } from './decision';
-import { filesTouched, followsLast } from './reach';
+import { filesTouched } from './reach';
 
-export const PROPERTIES = { read: 'visible', write: 'editable', delete: 'deletable' } as const;
+const PROPERTIES = { read: 'visible', write: 'editable', delete: 'deletable' } as const;
 
 /** Stands for an ordinary entry of a folder. */
 const ANY_NAME = '\u2026';

@@ -14,7 +14,7 @@ function entityOf({ name, words, flags, classes }: ExecEffect): Entity {
 }
 
 /** The programs of a line, as context. Plumbing is none of them. */
-export function programsOf({ steps }: Analysis): Context[string] {
+export function programsAsContext({ steps }: Analysis): Context[string] {
   const effects = steps.flatMap((step) => step.effects);
   if (effects.some((effect) => effect.kind === 'unknown' && effect.about === 'program')) return UNKNOWN;
   const programs = effects

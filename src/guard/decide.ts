@@ -2,7 +2,14 @@ import { resolvePath } from '../../world/paths';
 import { analyse } from '../effects/analyse';
 import { shippedEntry } from '../effects/catalogue/shipped';
 import { Catalogue } from '../effects/catalogue/spec';
-import type { Analysis, ConnectEffect, Effect, Step, ToolCall } from '../effects/effect';
+import {
+  type Analysis,
+  type ConnectEffect,
+  type Effect,
+  followsLast,
+  type Step,
+  type ToolCall,
+} from '../effects/effect';
 import type { Surroundings } from '../effects/scene';
 import { formatAddress } from '../patterns/hosts';
 import type { Context, Entity, Facts } from '../query/entity';
@@ -11,10 +18,17 @@ import type { Scope } from '../query/scope';
 import { Disk } from '../survey/disk';
 import { Failure } from '../system/failure';
 import { homeFolder } from '../system/folders';
-import { judgePath, PROPERTIES } from './decide-paths';
-import { judgeProgram, programsOf } from './decide-programs';
-import { type Ask, type Decision, type Judgement, judgementOf, strictest, verdictOf } from './decision';
-import { followsLast } from './reach';
+import { judgePath } from './decide-paths';
+import { judgeProgram, programsAsContext } from './decide-programs';
+import {
+  type Approval,
+  type Decision,
+  isForbidden,
+  type Judgement,
+  judgementOf,
+  strictest,
+  verdictOf,
+} from './decision';
 
 export interface DecideOptions {
   readonly context?: Context;
@@ -56,7 +70,7 @@ function toolEntity({ tool }: Analysis): Entity {
 /** The context in which a call's effects are judged. */
 export function contextOf(analysis: Analysis, context: Context = {}): Context {
   const { id, facts } = toolEntity(analysis);
-  return { ...context, tool: { id, facts }, exec: programsOf(analysis) ?? context.exec };
+  return { ...context, tool: { id, facts }, exec: programsAsContext(analysis) ?? context.exec };
 }
 
 function judgeHost(scope: Scope, effect: ConnectEffect, contained: boolean): Judgement {
@@ -97,11 +111,11 @@ function judgeVariables(scope: Scope, { variables }: Step): Judgement[] {
       ...judgementOf({ type: 'env', id }, scope.ask({ type: 'env', id }), 'allow'),
       reason: `it reads \`$${id}\``,
     }))
-    .filter(({ verdict, rule }) => verdict !== 'allow' && (rule?.tier === 'rule' || rule?.tier === 'limit'));
+    .filter(isForbidden);
 }
 
 /** One call's judging. Most calls need only some of the policy, so each part is opened when it is first needed. */
-class Court {
+class CallJudge {
   private readonly scopes = new Map<string, { context: Context; scope: Scope; disk?: Disk }>();
   private disk: Disk | undefined;
 
@@ -168,12 +182,13 @@ class Court {
   }
 }
 
-function asksOf(judgements: readonly Judgement[]): Ask[] {
-  return judgements.flatMap(({ verdict, effect, rule }): Ask[] => {
+function asksOf(judgements: readonly Judgement[]): Approval[] {
+  return judgements.flatMap(({ verdict, effect, rule }): Approval[] => {
     if (verdict !== 'ask' || rule?.value !== 'ask' || !effect) return [];
-    if (effect.kind === 'connect') return [{ property: 'allow', address: formatAddress(effect) }];
-    if (!('path' in effect)) return [];
-    return [{ property: PROPERTIES[effect.kind], path: resolvePath(effect.path, '/', followsLast(effect)).path }];
+    if (effect.kind === 'connect') return [{ kind: 'connect', host: effect.host, port: effect.port }];
+    return 'path' in effect
+      ? [{ kind: effect.kind, path: resolvePath(effect.path, '/', followsLast(effect)).path }]
+      : [];
   });
 }
 
@@ -188,15 +203,15 @@ function machineLimits(policy: Policy, { undescribed }: Analysis, options: Decid
 /** Judges the tool and each effect. The most restrictive verdict is the call's. */
 export function judge(policy: Policy, analysis: Analysis, options: DecideOptions = {}): Decision {
   const context = contextOf(analysis, options.context);
-  const court = new Court(policy, context, options);
-  const tool = court.judgeTool(analysis);
+  const callJudge = new CallJudge(policy, context, options);
+  const tool = callJudge.judgeTool(analysis);
   const judgements = [
     tool,
-    ...analysis.steps.flatMap((step, index) => court.judgeStep(step, index)),
+    ...analysis.steps.flatMap((step, index) => callJudge.judgeStep(step, index)),
     ...machineLimits(policy, analysis, options),
   ];
   const { verdict } = strictest(tool, judgements);
-  return { verdict, judgements, analysis, asks: asksOf(judgements), programs: context.exec, policy, context };
+  return { verdict, judgements, analysis, asks: asksOf(judgements), policy, context };
 }
 
 export function decide(policy: Policy, call: ToolCall, options: DecideOptions = {}): Decision {

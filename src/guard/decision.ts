@@ -27,18 +27,16 @@ export interface Judgement {
 }
 
 /** What a person's approval of the call would grant: a real path with all below it, or a host. */
-export type Ask =
-  | { readonly property: 'visible' | 'editable' | 'deletable'; readonly path: string }
-  | { readonly property: 'allow'; readonly address: string };
+export type Approval =
+  | { readonly kind: 'read' | 'write' | 'delete'; readonly path: string }
+  | { readonly kind: 'connect'; readonly host: string; readonly port?: number };
 
 export interface Decision {
   /** The most restrictive of the judgements'. */
   readonly verdict: Verdict;
   readonly judgements: readonly Judgement[];
   readonly analysis: Analysis;
-  readonly asks: readonly Ask[];
-  /** The line's programs, as the value of `exec` in a context. */
-  readonly programs: Context[string];
+  readonly asks: readonly Approval[];
   readonly policy: Policy;
   /** What was active, the tool and programs included, but without the facts of `call`. */
   readonly context: Context;

@@ -1,5 +1,6 @@
-import type { ToolCall } from '../effects/effect';
+import type { Analysis, ToolCall } from '../effects/effect';
 import type { Context } from '../query/entity';
+import type { Approval, Verdict } from './decision';
 
 export type AgentName = 'claude-code' | 'codex' | 'gemini' | 'copilot';
 
@@ -83,17 +84,11 @@ export interface Containment {
   readonly approved: readonly Approval[];
   /** Files that hold labelled data though no rule labels them: a call that carried it wrote them. */
   readonly marked?: readonly { readonly path: string; readonly label: string }[];
-  /** The `argv` of each program in the line, so that the client's own rules can still see them after the rewrite. */
-  readonly commands: readonly (readonly string[])[];
 }
 
-export type Approval =
-  | { readonly kind: 'read' | 'write' | 'delete'; readonly path: string }
-  | { readonly kind: 'connect'; readonly host: string; readonly port?: number };
-
 /** The guard's answer to an event. Events that decide nothing get `allow`. */
-export interface Verdict {
-  readonly decision: 'allow' | 'ask' | 'deny';
+export interface GuardAnswer {
+  readonly decision: Verdict;
   /** Why it asks or denies. With `allow` after a tool, feedback for the model, such as a failed `after-change` command. */
   readonly message?: string;
   /** True if the call was only recorded. The client's own prompts then stay as they are. */
@@ -102,4 +97,6 @@ export interface Verdict {
   readonly readOnly?: boolean;
   /** Present when a `sandboxed` call may go ahead. */
   readonly containment?: Containment;
+  /** Present with `containment`: what the call does, which the client's own rules must still see after the rewrite. */
+  readonly analysis?: Analysis;
 }

@@ -7,7 +7,7 @@ import { adoptSession, enterSession, findSession } from '../journal/sessions';
 import { type Context, UNKNOWN } from '../query/entity';
 import type { Policy } from '../query/policy';
 import { shortName } from '../system/folders';
-import type { AfterTool, AgentEvent, BeforeTool, Containment, Origin, SessionStart, Verdict } from './events';
+import type { AfterTool, AgentEvent, BeforeTool, Containment, GuardAnswer, Origin, SessionStart } from './events';
 import { explain } from './explain';
 import { takeDeclines, takeResult } from './session/after';
 import {
@@ -38,10 +38,10 @@ export interface HandleOptions {
   ) => Promise<Ran>;
 }
 
-const ALLOW: Verdict = { decision: 'allow' };
+const ALLOW: GuardAnswer = { decision: 'allow' };
 
 /** Where the payload names no model, the world file's holds; failing that, it could be any. */
-function contextOf({ agent, model, subagent }: Origin, { policy, context }: HandleOptions): Context {
+function originContext({ agent, model, subagent }: Origin, { policy, context }: HandleOptions): Context {
   const isDeclared = policy.header.policies.some(({ active }) => active.inferencer !== undefined);
   const inferencer = model ?? context?.inferencer ?? (isDeclared ? undefined : UNKNOWN);
   return { ...context, harness: agent, ...(inferencer && { inferencer }), ...(subagent && { subagent }) };
@@ -52,7 +52,7 @@ function inSession<Result>(origin: Origin, options: HandleOptions, work: (settin
   const { agent, session, parentSession } = origin;
   return Journal.open(journalPath(options.policy.workspace)).closeAfter((journal) => {
     const name = parentSession === undefined ? session : adoptSession(journal, agent, session, parentSession);
-    return work(new Setting(options.policy, journal, contextOf(origin, options), agent, name));
+    return work(new Setting(options.policy, journal, originContext(origin, options), agent, name));
   });
 }
 
@@ -61,7 +61,7 @@ function keyOf({ call: { tool, input }, callId }: { call: ToolCall; callId?: str
   return shortName(JSON.stringify([callId, tool, input.command ?? (callId ? null : input)]));
 }
 
-function beforeTool(event: BeforeTool, options: HandleOptions): Verdict {
+function beforeTool(event: BeforeTool, options: HandleOptions): GuardAnswer {
   const { observe = false } = options;
   const { call, canAsk } = event;
   const contained = event.sandboxed && !observe;
@@ -76,7 +76,8 @@ function beforeTool(event: BeforeTool, options: HandleOptions): Verdict {
       decision: decision.verdict,
       message: decision.verdict === 'allow' ? undefined : explain({ ...decision, judgements }),
       readOnly: decision.analysis.steps.every(onlyReads),
-      containment: contained && decision.verdict !== 'deny' ? containmentOf(ruling) : undefined,
+      ...(contained &&
+        decision.verdict !== 'deny' && { containment: containmentOf(ruling), analysis: decision.analysis }),
     };
   });
 }
@@ -107,16 +108,16 @@ async function runAfterChange(origin: Origin, command: Command, options: HandleO
   return failed ? reportFailure(command, ran) : undefined;
 }
 
-async function afterChange(origin: Origin, commands: readonly Command[], options: HandleOptions): Promise<Verdict> {
+async function afterChange(origin: Origin, commands: readonly Command[], options: HandleOptions): Promise<GuardAnswer> {
   const reports: (string | undefined)[] = [];
   for (const command of commands) reports.push(await runAfterChange(origin, command, options));
   return { decision: 'allow', message: reports.filter(Boolean).join('\n\n') || undefined };
 }
 
-function afterTool(event: AfterTool, options: HandleOptions): Verdict | Promise<Verdict> {
+function afterTool(event: AfterTool, options: HandleOptions): GuardAnswer | Promise<GuardAnswer> {
   const hasChanged = inSession(event, options, (setting) => takeResult(setting, { ...event, key: keyOf(event) }));
   if (!hasChanged || options.observe) return ALLOW;
-  const context = { ...contextOf(event, options), tool: event.call.tool };
+  const context = { ...originContext(event, options), tool: event.call.tool };
   return afterChange(event, afterChangeCommands(options.policy, context), options);
 }
 
@@ -131,7 +132,7 @@ function startSession({ journal, agent, session }: Setting, { source }: SessionS
 }
 
 /** Throws if the journal cannot be kept. The caller must take that as a denial. */
-export function handle(event: AgentEvent, options: HandleOptions): Verdict | Promise<Verdict> {
+export function handle(event: AgentEvent, options: HandleOptions): GuardAnswer | Promise<GuardAnswer> {
   const hasLabels = options.policy.header.stated.label !== undefined;
   switch (event.kind) {
     case 'before-tool':

@@ -1,7 +1,7 @@
 import { basename, dirname } from 'node:path';
 import { childOf } from '../../world/listing';
 import { isWithin, resolvePath } from '../../world/paths';
-import type { PathEffect, Tree } from '../effects/effect';
+import { followsLast, type PathEffect, type Tree } from '../effects/effect';
 import { typeOf } from '../effects/entries';
 import { barrenFolders, type Entry, EVERYTHING, testOf } from '../effects/tree';
 import type { Answer } from '../query/answer';
@@ -111,11 +111,6 @@ class Walk {
     this.standsWithGit ??= gitTest(this.root, this.tree.git);
     return this.standsWithGit(path);
   }
-}
-
-/** Whether a final link stands for its target. */
-export function followsLast(effect: PathEffect): boolean {
-  return effect.kind === 'read' || (effect.kind === 'write' && !effect.link) || effect.tree?.links === 'follow';
 }
 
 /** The files that an effect would really touch and whose answer is wanted, as far as they are there now. */

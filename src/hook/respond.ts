@@ -1,9 +1,10 @@
 // One payload to one answer, for the hook process and the resident server alike.
+import type { Analysis } from '../effects/effect';
 import type { Exchange, Reply } from '../guard/agents/adapter';
 import type { Fields } from '../guard/agents/payload';
-import { analyseCall } from '../guard/decide';
-import type { AfterTool, AgentEvent, BeforeTool, Containment, Verdict } from '../guard/events';
+import type { AfterTool, AgentEvent, BeforeTool, Containment, GuardAnswer } from '../guard/events';
 import { type HandleOptions, handle } from '../guard/handle';
+import { programsOf } from '../guard/session/steps';
 import type { Policy } from '../query/policy';
 import { codeOf, Failure } from '../system/failure';
 import { canSandbox } from './availability';
@@ -27,9 +28,13 @@ function asWritten(event: AfterTool, workspace: string): AfterTool {
   return { ...event, call, exitStatus: outcome.status, failed: event.failed || Boolean(outcome.status) };
 }
 
-function sandboxedLine(event: BeforeTool, containment: Containment, policy: Policy, options: HookOptions): string {
-  const { workspace } = policy;
-  const { commands, context, ...rest } = containment;
+function sandboxedLine(
+  event: BeforeTool,
+  { context, ...rest }: Containment,
+  analysis: Analysis,
+  workspace: string,
+  options: HookOptions,
+): string {
   const line = event.call.input.command as string;
   const tickets = Tickets.of(workspace);
   const ticket = tickets.issue({
@@ -40,13 +45,13 @@ function sandboxedLine(event: BeforeTool, containment: Containment, policy: Poli
   const follows = options.adapter.keepsDirectory && mayChangeDirectory(line);
   const directoryScript = follows ? tickets.directoryScript(ticket) : undefined;
   const redirected = options.adapter.judgesRedirects && /<|>(?!&|\s*\/dev\/null)/.test(line);
-  const redirects = redirected ? redirectsIn(line, analyseCall(policy, event.call)) : undefined;
+  const redirects = redirected ? redirectsIn(line, analysis) : undefined;
   const command = rewrite({
     redirects,
     launcher: launcherFor(options.adapter, workspace),
     ticket,
     line,
-    commands,
+    commands: analysis.steps.flatMap(programsOf).map(({ argv }) => argv),
     directoryScript,
   });
   if (command === undefined) throw new Failure('the line runs too many commands', 'put them in a script');
@@ -62,8 +67,8 @@ export function judge(
   event: AgentEvent,
   supply: PolicySupplier,
   { sandbox, observe }: Pick<HookOptions, 'sandbox' | 'observe'>,
-): Verdict | Promise<Verdict> {
-  const attempt = (policy: Policy): Verdict | Promise<Verdict> => {
+): GuardAnswer | Promise<GuardAnswer> {
+  const attempt = (policy: Policy): GuardAnswer | Promise<GuardAnswer> => {
     const mayContain = event.kind === 'after-tool' || (event.kind === 'before-tool' && event.sandboxed);
     const contains = mayContain && sandbox && !observe && canSandbox(policy.workspace);
     const runContained = contains ? capturing(policy) : undefined;
@@ -90,15 +95,10 @@ async function replyTo(
   options: HookOptions,
 ): Promise<Reply> {
   if (event.kind === 'session-start') Tickets.of(workspace).sweep();
-  // The rewrite is for the very policy that gave the verdict.
-  let policy: Policy | undefined;
-  const once: PolicySupplier = (fresh) => {
-    if (fresh || !policy) policy = supply(fresh);
-    return policy;
-  };
-  const verdict = await judge(event.kind === 'after-tool' ? asWritten(event, workspace) : event, once, options);
-  if (event.kind !== 'before-tool' || verdict.decision === 'deny' || !verdict.containment) return verdict;
-  return { ...verdict, command: sandboxedLine(event, verdict.containment, once(false), options) };
+  const answer = await judge(event.kind === 'after-tool' ? asWritten(event, workspace) : event, supply, options);
+  const { containment, analysis } = answer;
+  if (event.kind !== 'before-tool' || !containment || !analysis) return answer;
+  return { ...answer, command: sandboxedLine(event, containment, analysis, workspace, options) };
 }
 
 export interface Response {

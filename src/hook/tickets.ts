@@ -11,7 +11,7 @@ import type { Source } from './options';
 
 export interface Ticket {
   readonly source: Source;
-  readonly containment: Omit<Containment, 'commands'>;
+  readonly containment: Containment;
 }
 
 /** A person may leave a prompt open overnight. */

@@ -1,5 +1,9 @@
 import type { Journal } from './journal';
-import { pruneIfDue } from './prune';
+import { prune } from './prune';
+
+/** Pruning reads whole tables, so it waits for so many calls, or for one so large. */
+const PRUNE_EVERY = 1024;
+const LARGE_CALL_BYTES = 64 * 1024;
 
 export type CallVerdict = 'allow' | 'ask' | 'deny';
 
@@ -73,7 +77,7 @@ export function addCall(journal: Journal, call: NewCall): number {
     [session, step, at, tool, summary, verdict, Number(observed), outcome, key],
     [planText, detailText],
   );
-  pruneIfDue(journal, id, detailText.length + (planText?.length ?? 0));
+  if (id % PRUNE_EVERY === 0 || detailText.length + (planText?.length ?? 0) > LARGE_CALL_BYTES) prune(journal);
   return id;
 }
 

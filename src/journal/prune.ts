@@ -18,9 +18,6 @@ export const LIMITS: Limits = {
   fingerprints: 100_000,
 };
 
-/** Pruning reads whole tables, so it waits for so many calls, or for one so large. */
-const PRUNE_EVERY = 1024;
-const LARGE_CALL_BYTES = 64 * 1024;
 const MAX_IDLE_SOURCES = 20_000;
 
 function dropOldCalls(journal: Journal, { calls, bytes }: Limits): void {
@@ -95,8 +92,4 @@ export function prune(journal: Journal, limits: Limits = LIMITS): void {
     dropOldMarks(journal, limits);
     dropUnusedNodes(journal);
   });
-}
-
-export function pruneIfDue(journal: Journal, callId: number, bytes: number): void {
-  if (callId % PRUNE_EVERY === 0 || bytes > LARGE_CALL_BYTES) prune(journal);
 }

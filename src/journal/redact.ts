@@ -1,4 +1,4 @@
-import { looksGenerated, namesCredential } from './values';
+import { looksGenerated, namesCredential } from './credentials';
 
 export const MASK = '…';
 

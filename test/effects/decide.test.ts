@@ -71,10 +71,10 @@ describe('a contained call', () => {
     });
     expect(decision.verdict).toBe('ask');
     expect(decision.asks).toEqual([
-      { property: 'allow', address: 'review.example.com:443' },
-      { property: 'editable', path: join(workspace.root, 'config/a') },
+      { kind: 'connect', host: 'review.example.com', port: 443 },
+      { kind: 'write', path: join(workspace.root, 'config/a') },
     ]);
-    expect(decision.programs.map(({ id }) => id)).toEqual(['curl', 'tee']);
+    expect(decision.context.exec.map(({ id }) => id)).toEqual(['curl', 'tee']);
   });
 });
 

@@ -8,15 +8,22 @@ import { guarded, POLICY } from './support';
 test.each([
   ['Read', { file_path: 'src/a.txt' }, ['hook-main.js']],
   ['Edit', { file_path: 'src/a.txt', old_string: 'alpha', new_string: 'beta' }, ['hook-main.js']],
+  ['Edit', { patch: '*** Begin Patch\n*** Delete File: src/a.txt\n*** End Patch' }, ['hook-main.js']],
   ['Bash', { command: 'git status && grep -n alpha src/a.txt | head -5' }, ['hook-main.js', 'hook-shell.js']],
-])('an everyday %s call loads only the bundles that it needs', (tool, input, bundles) => {
-  const { ask, home, commit } = guarded();
+])('an everyday %s call, and its result, load only the bundles that they need', (tool, input, bundles) => {
+  const { ask, hook, event, home, commit } = guarded();
   commit('src');
   const caches = join(home, '.local/state/umwelt/code');
-  for (const _ of ['compiles', 'settles']) ask(tool, input);
+  const loaded = () => readdirSync(caches).flatMap((folder) => readdirSync(join(caches, folder)));
+  // The first calls compile the policy and try the sandbox.
+  ask('Bash', { command: 'true' });
+  ask(tool, input);
   rmSync(caches, { recursive: true });
-  expect(ask(tool, input).decision).toBe('allow');
-  expect(readdirSync(caches).flatMap((folder) => readdirSync(join(caches, folder)))).toEqual(bundles);
+  const { decision, command } = ask(tool, input);
+  expect([decision, loaded()]).toEqual(['allow', bundles]);
+  rmSync(caches, { recursive: true });
+  const result = event(tool, { ...input, command }, { hook_event_name: 'PostToolUse', tool_response: 'done' });
+  expect([hook(result).stdout, loaded()]).toEqual(['{}\n', ['hook-main.js']]);
 });
 
 test('the built catalogue gives every entry, and nothing for any other key', () => {

@@ -84,13 +84,14 @@ class Reader implements Parsed {
     const afterUnlisted = this.afterUnlisted;
     this.afterUnlisted = false;
     const ended = style === 'none' || this.separator !== undefined || (ordered && this.operands.length > 0);
-    const keyed = /^\w+=/.exec(word)?.[0];
+    const keyed = word.includes('=') ? /^\w+=/.exec(word)?.[0] : undefined;
+    const isDashed = word.length > 1 && word.startsWith('-');
     if (ended) {
       if (!this.subcommandAfterSeparator(word)) this.operands.push(word);
     } else if (word === '--') this.separator = this.operands.length;
     else if (keyed && own(options, keyed)) this.take(own(options, keyed) as Option, word.slice(keyed.length));
-    else if (word.startsWith('--') || (style === 'words' && /^-./.test(word))) this.long(word);
-    else if (/^-./s.test(word) || (word[0] === '+' && own(options, word))) this.bundle(word);
+    else if (word.startsWith('--') || (style === 'words' && isDashed)) this.long(word);
+    else if (isDashed || (word[0] === '+' && own(options, word))) this.bundle(word);
     else if (ordered && afterUnlisted && this.hidesOptions()) this.given.push({ role: 'mention', words: [word] });
     else if (!commands || this.operands.length > 0 || !this.subcommand(word, afterUnlisted)) {
       if (word.startsWith('\0') && !this.scene.holes.isTame(word.replace(/(?<=^\0\d+\0).*/s, ''))) this.doubt ??= word;

@@ -27,9 +27,8 @@ export function isUmwelt(action: Action, word: string): boolean {
 /** The catalogue's key for a name: `python3.12` is described by `python`. */
 function keyOf(action: Action, name: string): string | undefined {
   if (name.includes(' ')) return undefined;
-  return [name, name.toLowerCase(), name.replace(/-?[\d.]{1,12}$/, '')].find((key) =>
-    action.scene.catalogue.program(key),
-  );
+  const known = (key: string): string | undefined => (action.scene.catalogue.program(key) ? key : undefined);
+  return known(name) ?? known(name.toLowerCase()) ?? known(name.replace(/-?[\d.]{1,12}$/, ''));
 }
 
 /** A program that is named by its path is a script, unless it lies where programs are installed. */

@@ -2,7 +2,6 @@ import { isKnown } from '../holes';
 import { firstFields, numbers } from '../programs/output';
 import { play } from '../roles';
 import { each, type Role, Use } from '../use';
-import { JQ_ROLES } from './jq';
 
 const TOKEN = /[ \t\r]+|\\\n|#.*|"(?:[^"\\\n]|\\.)*"|[\w.]+|>>|\|\||\|&|\+\+|--|[<>=!]=|[^"]/y;
 const REGEX = /\/(?:\[\^?\]?(?:\[:\w+:\]|[^\]\n]){0,256}\]|[^/\\\n]|\\.)*\//y;
@@ -91,5 +90,4 @@ export const AWK_ROLES = {
     if (!/^inplace(?:\.awk)?$/.test(name)) use.unknown('code', `the awk library ${use.quote(name)} may do anything`);
     else for (const word of use.args.operands.slice(use.has('file', 'source') ? 0 : 1)) use.touch('write', word);
   }),
-  ...JQ_ROLES,
 } satisfies Record<string, Role>;

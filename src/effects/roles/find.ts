@@ -2,7 +2,6 @@ import { makesNames, spellFound } from '../found';
 import { isKnown, type Place } from '../holes';
 import { invoke } from '../programs/invoke';
 import { type Role, Use } from '../use';
-import { FD_ROLES } from './fd';
 import { Expression, type FindAction, type Test } from './find-expression';
 
 const MAX_EXPRESSION = 500;
@@ -89,4 +88,4 @@ const find: Role = (use, words) => {
   use.output = `${holes.mark({ kind: 'paths', source: '$(find …)', places, cwd: use.cwd, many: true, onePerLine })}\n`;
 };
 
-export const FIND_ROLES = { find, ...FD_ROLES } satisfies Record<string, Role>;
+export const FIND_ROLES = { find } satisfies Record<string, Role>;

@@ -12,7 +12,7 @@ import { type Callable, either, type Outcome, type State } from './state';
 import { type Binding, bindingOf, restored, set } from './variables';
 import { fieldsOf } from './words';
 
-const DETACHING = /^(?:nohup|setsid|disown)$/;
+const DETACHING = ['nohup', 'setsid', 'disown'];
 
 function callFunction(
   shell: Shell,
@@ -42,7 +42,7 @@ function callFunction(
 
 /** `builtin cd` and `command cd` are `cd`. */
 function builtinIn(argv: readonly string[]): readonly string[] {
-  const start = argv.findIndex((word) => !/^(?:builtin|command|-p|--)$/.test(word));
+  const start = argv.findIndex((word) => !['builtin', 'command', '-p', '--'].includes(word));
   return start < 0 ? [] : argv.slice(start);
 }
 
@@ -60,7 +60,7 @@ function runProgram(
   const from = scene.steps.slice(step.index).map((it) => it.index);
   const [name = '', ...args] = builtinIn(argv);
   if (name !== 'eval') shell.print({ text: diverts && text !== '' ? scene.holes.unknown('…') : text, from });
-  if (DETACHING.test(name)) step.background = true;
+  if (DETACHING.includes(name)) step.background = true;
   const builtin = own(BUILTINS, name === '[' ? 'test' : name);
   const { ok, fail } = builtin?.({ shell, action, name, args, bindings }) ?? either(shell.state);
   const success = step.hidesStatus || name === 'eval' ? ok.success : { step: step.index, earlier: ok.success };
@@ -99,7 +99,8 @@ export function runCommand(shell: Shell, node: Command): Outcome {
 
   shell.state = { ...shell.state, last: argv.at(-1) ?? '' };
   // The parser passes over a bracket after a command's name.
-  if (node.name && /^(?:[ \t]|\\\n)*\(/.test(shell.source.slice(node.name.end, node.end + 64)))
+  const following = node.name ? shell.source.slice(node.name.end, node.end + 64) : '';
+  if (following.includes('(') && /^(?:[ \t]|\\\n)*\(/.test(following))
     expansion.doubt('program', 'the command has a syntax error: unexpected `(`');
   const skipped = shell.state;
   const action = expansion.begin(shell.source.slice(node.pos, node.end));
@@ -143,7 +144,7 @@ function runNamed(
   for (const binding of bindings) setVariable(action, binding.name, binding.values.join(' '));
   if (bindings.length > 0) action.step.altered = true;
   const callable = state.functions.get(name);
-  const runsHere = callable !== undefined || /^(?:eval|cd|pushd)$/.test(builtinIn(argv)[0] ?? '');
+  const runsHere = callable !== undefined || ['eval', 'cd', 'pushd'].includes(builtinIn(argv)[0] ?? '');
   if (name === 'exec' && args.length === 0) {
     shell.ambient = action.step.index;
     shell.doubt++;

@@ -75,7 +75,7 @@ function tilde(expansion: Expansion, user: string): string {
 function piecesOf(expansion: Expansion, word: Word): Piece[] {
   const parts = partsOf(word);
   // The parser takes an unclosed `$[` for text.
-  if (parts.some((part) => part.type === 'Literal' && /(?<!\\)\$\[/.test(part.text)))
+  if (parts.some((part) => part.type === 'Literal' && part.text.includes('$[') && /(?<!\\)\$\[/.test(part.text)))
     expansion.doubt('program', 'the command has a syntax error: `$[` is not closed');
   const pieces = parts.flatMap((part) => {
     if (part.type !== 'BraceExpansion') return piecesOfPart(expansion, part, false);
@@ -84,7 +84,7 @@ function piecesOf(expansion: Expansion, word: Word): Piece[] {
   const [first] = parts;
   // Bash also expands `name=~/x`, wherever it stands.
   const [start, name = '', user = '', end] =
-    (first?.type === 'Literal' && /^(\w+=)?~([\w.+-]*)(\/|$)/.exec(first.text)) || [];
+    (first?.type === 'Literal' && first.text.includes('~') && /^(\w+=)?~([\w.+-]*)(\/|$)/.exec(first.text)) || [];
   if (start === undefined || (end === '' && parts.length > 1)) return pieces;
   return [plain(name + tilde(expansion, user) + pieces[0]?.text.slice(`${name}~${user}`.length)), ...pieces.slice(1)];
 }

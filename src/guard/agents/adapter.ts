@@ -1,7 +1,7 @@
-import type { AgentEvent, AgentName, Verdict } from '../events';
+import type { AgentEvent, AgentName, GuardAnswer } from '../events';
 import type { Fields } from './payload';
 
-export interface Reply extends Verdict {
+export interface Reply extends GuardAnswer {
   /** The line to run in place of a shell call's own. */
   readonly command?: string;
   /** The guard could not handle the event, and `message` says why. */

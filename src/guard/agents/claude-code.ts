@@ -1,4 +1,5 @@
 import { join, resolve } from 'node:path';
+import { expandHome } from '../../../world/paths';
 import { entryAt } from '../../system/files';
 import { homeFolder } from '../../system/folders';
 import type { Origin } from '../events';
@@ -15,7 +16,7 @@ const QUESTIONS = new Set(['AskUserQuestion', 'EnterPlanMode', 'ExitPlanMode']);
 
 /** Ours cannot start inside the client's, which keeps the state folder read-only. */
 function hasOwnSandbox(workspace: string): boolean {
-  const paths = SETTINGS_BY_RANK.map((file) => resolve(workspace, file.replace(/^~/, homeFolder)));
+  const paths = SETTINGS_BY_RANK.map((file) => resolve(workspace, expandHome(file, homeFolder())));
   const choices = paths.filter((path) => entryAt(path)).map((path) => settingIn(path, 'sandbox.enabled'));
   return choices.find((choice) => choice !== undefined) === true;
 }

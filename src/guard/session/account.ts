@@ -45,9 +45,9 @@ function jointsOf({ steps }: Analysis, line: string): string[] {
   let end = 0;
   return steps.slice(0, MAX_JOINTS).map(({ text }) => {
     const start = line.indexOf(text, end);
-    const [, operator] = /^\s*(\|\||&&|\||&)\s*$/.exec(start < 0 ? '' : line.slice(end, start)) ?? [];
+    const gap = start < 0 ? '' : line.slice(end, start).trim();
     if (start >= 0) end = start + text.length;
-    return operator ? ` ${operator} ` : '; ';
+    return ['||', '&&', '|', '&'].includes(gap) ? ` ${gap} ` : '; ';
   });
 }
 

@@ -13,7 +13,7 @@ import { type GatePlan, Gates } from './gates';
 import type { Setting } from './setting';
 import { writesUnseen } from './steps';
 
-export interface Pending {
+interface Pending {
   readonly call: ToolCall;
   /** What its result will be known by. Absent if none will be reported. */
   readonly key?: string;

@@ -1,6 +1,14 @@
 import { resolvePath } from '../../../world/paths';
-import type { Analysis, Effect, ExecEffect, PathEffect, Step, UnknownEffect, WriteEffect } from '../../effects/effect';
-import { followsLast } from '../reach';
+import {
+  type Analysis,
+  type Effect,
+  type ExecEffect,
+  followsLast,
+  type PathEffect,
+  type Step,
+  type UnknownEffect,
+  type WriteEffect,
+} from '../../effects/effect';
 
 export function effectsOf<Kind extends Effect['kind']>(step: Step, kind: Kind): Extract<Effect, { kind: Kind }>[] {
   return step.effects.filter((effect): effect is Extract<Effect, { kind: Kind }> => effect.kind === kind);
