@@ -12,7 +12,8 @@ export function isMangled(path: string): boolean {
   return path.includes('\ufffd') && !entryAt(path);
 }
 
-function readFolder(path: string): Dirent[] | undefined {
+/** `listFolder`, for a caller that keeps its own record of what it read. */
+export function listUnobserved(path: string): Dirent[] | undefined {
   try {
     return readdirSync(path, { withFileTypes: true });
   } catch (error) {
@@ -22,7 +23,7 @@ function readFolder(path: string): Dirent[] | undefined {
 
 /** A folder's entries; none if it is missing, and undefined if it cannot be read. */
 export function listFolder(path: string): Dirent[] | undefined {
-  const entries = readFolder(path);
+  const entries = listUnobserved(path);
   observer?.listing(path, entries);
   return entries;
 }

@@ -64,7 +64,8 @@ export class Layout {
     if (region.kind === 'missing')
       return around === 'writable' ? this.keepMissing(region) : this.letMake(region, around);
     if (region.kind === 'file') return this.file(region, around);
-    if (around === 'absent' && region.value !== ACCESS.hidden) {
+    // Looking at the link also ties a kept plan to its target.
+    if (around === 'absent' && region.value !== ACCESS.hidden && entryAt(region.path)) {
       this.mount({ kind: 'symlink', target: readlinkSync(region.path), ...this.placeOf(region) });
     }
     return false;

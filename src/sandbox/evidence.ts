@@ -1,5 +1,8 @@
 import type { Dirent, Stats } from 'node:fs';
 import { listFolder } from '../../world/listing';
+import type { Policy } from '../query/policy';
+import type { Names } from '../survey/names';
+import { type OutlineRecord, outlinesHold } from '../survey/outlines';
 import { entryAt } from '../system/files';
 import { stateFolder } from '../system/folders';
 import type { Observer } from '../system/observer';
@@ -8,7 +11,8 @@ import type { Observer } from '../system/observer';
 export interface Evidence {
   readonly entries: readonly (readonly [path: string, shape: string])[];
   readonly listings: readonly (readonly [folder: string, names: string | null])[];
-  readonly unchanged: readonly (readonly [folder: string, changed: number])[];
+  /** Of most folders a plan knows only the outline, so ordinary files may come and go there. */
+  readonly outlines: readonly OutlineRecord[];
 }
 
 /** A plan never depends on what a file holds, so editing one changes nothing here. */
@@ -26,19 +30,16 @@ function namesOf(entries: readonly Dirent[] | undefined): string | null {
   return marked?.join('/') ?? null;
 }
 
+/** Gathers evidence while a plan is made. */
 export class Witness implements Observer {
   private readonly entries = new Map<string, string>();
   private readonly listings = new Map<string, string | null>();
-  private readonly times = new Map<string, number>();
   private readonly caches = `${stateFolder()}/`;
   private isConsistent = true;
 
   /** Undefined if the tree changed while it was being read. */
-  get evidence(): Evidence | undefined {
-    // A folder's change time vouches for its mode, its owner and its entries.
-    const isUntimed = ([path]: readonly [string, unknown]): boolean => !this.times.has(path);
-    const [entries, listings] = [[...this.entries].filter(isUntimed), [...this.listings].filter(isUntimed)];
-    return this.isConsistent ? { entries, listings, unchanged: [...this.times] } : undefined;
+  evidence(outlines: readonly OutlineRecord[]): Evidence | undefined {
+    return this.isConsistent ? { entries: [...this.entries], listings: [...this.listings], outlines } : undefined;
   }
 
   entry(path: string, entry: Stats | undefined): void {
@@ -50,9 +51,7 @@ export class Witness implements Observer {
     this.note(this.listings, folder, namesOf(entries));
   }
 
-  unchanged(folder: string, changed: number): void {
-    this.note(this.times, folder, changed);
-  }
+  unchanged(): void {}
 
   private note<Value>(known: Map<string, Value>, path: string, value: Value): void {
     if (known.has(path) && known.get(path) !== value) this.isConsistent = false;
@@ -60,10 +59,10 @@ export class Witness implements Observer {
   }
 }
 
-export function stillHolds({ entries, listings, unchanged }: Evidence): boolean {
+export function stillHolds({ entries, listings, outlines }: Evidence, policy: Policy, names: Names): boolean {
   return (
-    listings.every(([folder, names]) => namesOf(listFolder(folder)) === names) &&
+    listings.every(([folder, listed]) => namesOf(listFolder(folder)) === listed) &&
     entries.every(([path, shape]) => shapeOf(entryAt(path)) === shape) &&
-    unchanged.every(([folder, changed]) => entryAt(folder)?.ctimeMs === changed)
+    outlinesHold(outlines, policy, names)
   );
 }

@@ -4,6 +4,7 @@ import { type PlanOptions, planNotes, planSandbox } from '../../compilers/mounts
 import { passingVariables } from '../../compilers/withheld';
 import { gitLayout } from '../../world/git';
 import { notePlace } from '../query/notes';
+import { Names } from '../survey/names';
 import { readNote, writeNote } from '../system/caches';
 import { stampOf } from '../system/files';
 import { shortName } from '../system/folders';
@@ -51,13 +52,13 @@ function usualPreparation(terms: Terms, staging: boolean): Preparation {
   const index = git && stampOf(join(git.gitDir, 'index'));
   const note = notePlace(policy, topic, context, terms.exceptions, staging, git, index, Object.keys(process.env));
   const last = readNote<Preparation & { evidence: Evidence }>(...note);
-  if (last && stillHolds(last.evidence)) {
+  if (last && stillHolds(last.evidence, policy, new Names(policy.workspace, git))) {
     terms.conceal(last.concealed);
     return last;
   }
   const witness = new Witness();
   const preparation = observing(witness, () => workOut(terms, { staging }));
-  const { evidence } = witness;
+  const evidence = witness.evidence(terms.disk.outlines.records);
   if (evidence) writeNote(...note, { ...preparation, evidence });
   return preparation;
 }

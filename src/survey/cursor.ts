@@ -3,8 +3,12 @@ import { namedEntries, ordinaryName } from '../patterns/search';
 import type { Entity } from '../query/entity';
 import type { Policy } from '../query/policy';
 
+/** Equal for two entries, of any folders, that the same rules match. */
+export type Kind = number | string;
+
 /** Most folders share a few states, and so a few cursors. */
 const plainCursors = new WeakMap<State, Cursor>();
+const NOT_ASCII = /[^\0-\x7f]/;
 
 /** All that a policy's patterns can tell about a folder, under each of its names. */
 export class Cursor {
@@ -18,6 +22,7 @@ export class Cursor {
   readonly namedEntries: readonly string[];
   /** A name that stands for anything else here. */
   readonly ordinaryName: string;
+  readonly ordinaryKind: Kind;
 
   private constructor(
     private readonly types: string,
@@ -28,6 +33,7 @@ export class Cursor {
     this.hasWildcards = states.some((state) => state.hasWildcards);
     this.namedEntries = states.flatMap(namedEntries);
     this.ordinaryName = ordinaryName(...states);
+    this.ordinaryKind = this.kindOf(this.ordinaryName);
   }
 
   static at(policy: Policy, names: readonly Entity[]): Cursor {
@@ -41,21 +47,27 @@ export class Cursor {
   }
 
   private static of(types: string, states: readonly State[]): Cursor {
-    const only = states.length === 1 ? states[0] : undefined;
-    if (!only) return new Cursor(types, states);
-    if (!plainCursors.has(only)) plainCursors.set(only, new Cursor(types, states));
-    return plainCursors.get(only) as Cursor;
+    return states.length === 1 ? Cursor.plain(types, states[0] as State) : new Cursor(types, states);
+  }
+
+  private static plain(type: string, state: State): Cursor {
+    let cursor = plainCursors.get(state);
+    if (!cursor) {
+      cursor = new Cursor(type, [state]);
+      plainCursors.set(state, cursor);
+    }
+    return cursor;
   }
 
   enter(name: string): Cursor {
-    return Cursor.of(
-      this.types,
-      this.states.map((state) => state.after(composed(name)).after('/')),
-    );
+    const { types, states } = this;
+    const text = composed(name);
+    if (this.hasOneName) return Cursor.plain(types, (states[0] as State).after(text).after('/'));
+    const inside = states.map((state) => state.after(text).after('/'));
+    return Cursor.of(types, inside);
   }
 
-  /** Equal for two entries, of any folders, that the same rules match. */
-  kindOf(name: string): number | string {
+  kindOf(name: string): Kind {
     const text = composed(name);
     if (this.hasOneName) return (this.states[0] as State).after(text).signature;
     return this.types + this.states.map((state) => state.after(text).signature).join();
@@ -63,5 +75,5 @@ export class Cursor {
 }
 
 function composed(name: string): string {
-  return /[^\0-\x7f]/.test(name) ? name.normalize('NFC') : name;
+  return NOT_ASCII.test(name) ? name.normalize('NFC') : name;
 }

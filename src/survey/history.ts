@@ -7,7 +7,7 @@ import { notePlace } from '../query/notes';
 import { readNote, writeNote } from '../system/caches';
 import { stampOf } from '../system/files';
 import { shortName } from '../system/folders';
-import { Cursor } from './cursor';
+import { Cursor, type Kind } from './cursor';
 import type { Disk } from './disk';
 
 /** The files that git tracks and that cannot freely be read, from the workspace root. */
@@ -24,7 +24,7 @@ const UNREADABLE: History = { accepted: [], hidden: '(git could not list its fil
 function inspect(disk: Disk, tracked: readonly string[]): History {
   const { policy, names } = disk;
   const turningPoints = new Set(names.turningPoints);
-  const answers = new Map<number | string, Answer>();
+  const answers = new Map<Kind, Answer>();
   const history: { accepted: string[]; hidden?: string; gated?: string } = { accepted: [] };
   let folder: string | undefined;
   let cursor: Cursor | undefined;

@@ -5,7 +5,7 @@ import type { Entity } from '../query/entity';
 import { notePlace } from '../query/notes';
 import { readNote, writeNote } from '../system/caches';
 import { entryAt, stampOf } from '../system/files';
-import { Cursor } from './cursor';
+import { Cursor, type Kind } from './cursor';
 import type { Disk } from './disk';
 import type { Mirror } from './names';
 import { CLOCK_SLACK_MS } from './outlines';
@@ -28,7 +28,7 @@ interface Search {
 export class LinkFinder {
   private readonly links = new Set<string>();
   private readonly stamps = new Map<string, string>();
-  private readonly restrictedKinds = new Map<number | string, boolean>();
+  private readonly restrictedKinds = new Map<Kind, boolean>();
   private restricting: Set<number> | undefined;
   private hasNews = false;
 

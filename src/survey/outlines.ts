@@ -1,10 +1,9 @@
-import { listFolder } from '../../world/listing';
+import { type Dirent, lstatSync, type Stats } from 'node:fs';
+import { listFolder, listUnobserved } from '../../world/listing';
 import { notePlace } from '../query/notes';
 import type { Policy } from '../query/policy';
 import { readNote, writeNote } from '../system/caches';
-import { entryAt } from '../system/files';
-import { observer } from '../system/observer';
-import type { Cursor } from './cursor';
+import { Cursor } from './cursor';
 import type { Names } from './names';
 
 /** A folder's entries, without the files that no pattern tells apart from any other name there. */
@@ -14,52 +13,96 @@ export interface Outline {
   readonly files: readonly string[];
 }
 
-/** The folder's change time, then the three lists, each joined by slashes. */
-type Stored = readonly [changed: number, folders: string, links: string, files: string];
+/**
+ * An outline as text, or null if the folder cannot be read. A folder's change time moves whenever an entry comes, goes
+ * or is renamed, and no program can set it back, so where a record has one, a `stat` stands in for a listing. Folders
+ * that were made together share a time, and only the inode shows that one has taken another's place.
+ */
+export type OutlineRecord = readonly [folder: string, text: string | null, inode?: number, changed?: number];
 
-/** A walk of fewer folders is quicker than reading the stored outlines. */
-const SMALL_WALK = 300;
+/** Most folders have this outline. */
+export const BARE: Outline = { folders: [], links: [], files: [] };
 /** A folder that changed this recently could change again without its time doing so. */
 export const CLOCK_SLACK_MS = 2000;
+/** A walk of fewer folders is quicker than reading the stored outlines. */
+const SMALL_WALK = 300;
 
-const split = (names: string): string[] => (names === '' ? [] : names.split('/'));
-
-function read(folder: string, cursor: Cursor): Outline | undefined {
-  const entries = listFolder(folder);
+function outlineOf(entries: readonly Dirent[] | undefined, cursor: Cursor): Outline | undefined {
   if (!entries) return undefined;
-  const outline = { folders: [] as string[], links: [] as string[], files: [] as string[] };
-  const ordinary = cursor.kindOf(cursor.ordinaryName);
+  let outline: Record<keyof Outline, string[]> | undefined;
   for (const entry of entries) {
-    if (entry.isDirectory()) outline.folders.push(entry.name);
-    else if (entry.isSymbolicLink()) outline.links.push(entry.name);
-    else if (cursor.kindOf(entry.name) !== ordinary) outline.files.push(entry.name);
+    const list = entry.isDirectory() ? 'folders' : entry.isSymbolicLink() ? 'links' : 'files';
+    if (list === 'files' && cursor.kindOf(entry.name) === cursor.ordinaryKind) continue;
+    outline ??= { folders: [], links: [], files: [] };
+    outline[list].push(entry.name);
   }
-  return outline;
+  return outline ?? BARE;
 }
 
-/**
- * In a large tree, outlines outlive the process. A folder's change time moves whenever an entry comes, goes or is
- * renamed, and no program can set it back, so one `stat` stands in for a listing.
- */
+function toText(outline: Outline | undefined): string | null {
+  if (outline === BARE) return '';
+  return outline ? [outline.folders, outline.links, outline.files].map((names) => names.join('/')).join('\0') : null;
+}
+
+function fromText(text: string): Outline {
+  if (text === '') return BARE;
+  const [folders = [], links = [], files = []] = text.split('\0').map((names) => (names ? names.split('/') : []));
+  return { folders, links, files };
+}
+
+function statOf(folder: string): Stats | undefined {
+  try {
+    return lstatSync(folder);
+  } catch {
+    return undefined;
+  }
+}
+
+function isUntouched(record: OutlineRecord, entry: Stats | undefined): boolean {
+  return entry !== undefined && entry.ino === record[2] && entry.ctimeMs === record[3];
+}
+
+/** Whether each folder still has its outline. False too if so many must be listed that new records would pay. */
+export function outlinesHold(records: readonly OutlineRecord[], policy: Policy, names: Names): boolean {
+  let listed = 0;
+  return records.every((record) => {
+    if (record[2] !== undefined && isUntouched(record, statOf(record[0]))) return true;
+    const [folder, text] = record;
+    const cursor = Cursor.at(policy, [names.own(folder)]);
+    return ++listed <= 2 * SMALL_WALK && toText(outlineOf(listUnobserved(folder), cursor)) === text;
+  });
+}
+
+/** The outlines of one walk. In a large tree they outlive the process. */
 export class Outlines {
   private readonly known = new Map<string, Outline | undefined>();
-  private stored: Map<string, Stored> | undefined;
+  /** A policy that was compiled just now may never be used again. */
+  private readonly isWorthStoring: boolean;
+  private stored: Map<string, OutlineRecord> | undefined;
   private unsaved = 0;
 
   constructor(
     private readonly policy: Policy,
     private readonly names: Names,
-  ) {}
+  ) {
+    this.isWorthStoring = !policy.connection.memory;
+  }
+
+  /** What has been read here that no observer was told of. */
+  get records(): OutlineRecord[] {
+    const records: OutlineRecord[] = [];
+    this.known.forEach((outline, folder) => void records.push(this.stored?.get(folder) ?? [folder, toText(outline)]));
+    return records;
+  }
 
   /** Undefined if the folder cannot be read. */
   of(folder: string, cursor: Cursor): Outline | undefined {
     // Other names come and go with links.
-    if (!cursor.hasOneName) return read(folder, cursor);
+    if (!cursor.hasOneName) return outlineOf(listFolder(folder), cursor);
     let outline = this.known.get(folder);
-    if (!outline) {
-      // A policy that was compiled just now may never be used again.
-      const isWorthStoring = this.known.size >= SMALL_WALK && !this.policy.connection.memory;
-      outline = isWorthStoring ? this.recall(folder, cursor) : read(folder, cursor);
+    if (!outline && !this.known.has(folder)) {
+      const isLarge = this.isWorthStoring && this.known.size >= SMALL_WALK;
+      outline = isLarge ? this.recall(folder, cursor) : outlineOf(listUnobserved(folder), cursor);
       this.known.set(folder, outline);
     }
     return outline;
@@ -67,10 +110,11 @@ export class Outlines {
 
   /** Writes the outlines once enough of them are new. */
   save(): void {
-    if (!this.stored || this.unsaved < SMALL_WALK / 4) return;
-    const current = [...this.stored].filter(
-      ([folder]) => this.known.has(folder) || this.known.size < (this.stored?.size ?? 0) / 2,
-    );
+    const { stored, known } = this;
+    if (!stored || this.unsaved < SMALL_WALK / 4) return;
+    // A walk of a part of the tree says nothing about which other folders have gone.
+    const isPartial = known.size < stored.size / 2;
+    const current = [...stored.values()].filter((record) => isPartial || known.has(record[0]));
     writeNote(...this.note(), current);
     this.unsaved = 0;
   }
@@ -79,21 +123,26 @@ export class Outlines {
     return notePlace(this.policy, 'outlines', this.names.git?.commonDir);
   }
 
+  private load(): Map<string, OutlineRecord> {
+    const stored = new Map<string, OutlineRecord>();
+    for (const record of readNote<OutlineRecord[]>(...this.note()) ?? []) {
+      // What was listed before now has not been checked against its record.
+      if (!this.known.has(record[0])) stored.set(record[0], record);
+    }
+    return stored;
+  }
+
   private recall(folder: string, cursor: Cursor): Outline | undefined {
-    this.stored ??= new Map(readNote<[string, Stored][]>(...this.note()));
-    const changed = entryAt(folder)?.ctimeMs ?? Number.NaN;
+    this.stored ??= this.load();
+    const entry = statOf(folder);
     const last = this.stored.get(folder);
-    if (last?.[0] === changed) {
-      observer?.unchanged(folder, changed);
-      return { folders: split(last[1]), links: split(last[2]), files: split(last[3]) };
-    }
-    const isSettled = changed < Date.now() - CLOCK_SLACK_MS;
-    const outline = read(folder, cursor);
-    if (outline && isSettled) {
-      observer?.unchanged(folder, changed);
-      this.stored.set(folder, [changed, outline.folders.join('/'), outline.links.join('/'), outline.files.join('/')]);
+    if (last && isUntouched(last, entry)) return fromText(last[1] as string);
+    const isStill = entry !== undefined && entry.ctimeMs < Date.now() - CLOCK_SLACK_MS;
+    const outline = outlineOf(listUnobserved(folder), cursor);
+    if (outline && isStill) {
+      this.stored.set(folder, [folder, toText(outline), entry.ino, entry.ctimeMs]);
       this.unsaved++;
-    }
+    } else this.stored.delete(folder);
     return outline;
   }
 }

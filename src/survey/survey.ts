@@ -4,9 +4,9 @@ import { childOf, isPlaceholder } from '../../world/listing';
 import { ancestorsOf } from '../../world/paths';
 import type { Answer } from '../query/answer';
 import { entryAt } from '../system/files';
-import { Cursor } from './cursor';
+import { Cursor, type Kind } from './cursor';
 import type { Disk } from './disk';
-import type { Outline } from './outlines';
+import { BARE, type Outline } from './outlines';
 
 interface Place<Value> {
   readonly path: string;
@@ -43,7 +43,6 @@ export interface SurveyOptions<Value> {
 }
 
 const NOTHING: ReadonlySet<string> = new Set();
-const EMPTY: Outline = { folders: [], links: [], files: [] };
 
 function realEntryAt(path: string): Stats | undefined {
   const entry = entryAt(path);
@@ -68,7 +67,7 @@ export class Survey<Value> {
   /** By folder: the entries on the way to a path that has a new name or a mark. */
   private readonly waypoints = new Map<string, Set<string>>();
   private readonly marks: ReadonlySet<string>;
-  private readonly known = new Map<string | undefined, Map<number | string, Omit<Place<Value>, 'path'>>>();
+  private readonly known = new Map<string | undefined, Map<Kind, Omit<Place<Value>, 'path'>>>();
 
   constructor(
     private readonly disk: Disk,
@@ -109,7 +108,7 @@ export class Survey<Value> {
       known = new Map();
       this.known.set(mark, known);
     }
-    const own = cursor.kindOf(name);
+    const own = name === cursor.ordinaryName ? cursor.ordinaryKind : cursor.kindOf(name);
     const kind = exists ? own : typeof own === 'number' ? -1 - own : `new ${own}`;
     let judged = known.get(kind);
     if (!judged) {
@@ -161,7 +160,7 @@ export class Survey<Value> {
       named.length === 0
         ? NOTHING
         : new Set(exists ? named.flatMap((name) => this.disk.entriesSpelled(path, name)) : named);
-    const outline = exists && cursor.hasWildcards ? this.outlineOf(path, cursor, mark, value) : EMPTY;
+    const outline = exists && cursor.hasWildcards ? this.outlineOf(path, cursor, mark, value) : BARE;
     const children: Region<Value>[] = [];
     for (const name of outline?.folders ?? []) {
       const child = spelled.has(name)
