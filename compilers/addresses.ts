@@ -1,6 +1,8 @@
 import { literalPrefix, type Pattern } from '../src/patterns/pattern';
 import type { Claim } from '../src/query/claims';
 import type { Scope } from '../src/query/scope';
+import type { Losses } from './losses';
+import { networkReach } from './sandbox';
 
 /** All ports but the exceptions, or only them. */
 export interface PortSet {
@@ -12,6 +14,12 @@ const LAST_PORT = 65_535;
 
 export function networkGrants(scope: Scope): Claim[] {
   return scope.claims('network', 'allow').flatMap(({ claim }) => (claim.value === 'true' ? [claim] : []));
+}
+
+/** For a compiled sandbox, which has no proxy. */
+export function loseFilteredHosts(scope: Scope, losses: Losses): void {
+  if (networkReach(scope) === 'all') return;
+  losses.add(networkGrants(scope), 'a static sandbox cannot filter hosts, so it has no network; `umwelt run` can');
 }
 
 /** Every pattern that rules test against one fact of an address. */

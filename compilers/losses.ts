@@ -1,5 +1,6 @@
 import type { Claim } from '../src/query/claims';
-import type { Outcome } from './report';
+import type { Scope } from '../src/query/scope';
+import { type Enforcement, enforcementReport, type Outcome } from './report';
 
 /** The claims that a target does not meet exactly, with the first reason that it found for each. */
 export class Losses {
@@ -12,7 +13,8 @@ export class Losses {
     status: 'stricter' | 'weaker' = 'stricter',
   ): void {
     for (const { id } of detail === undefined ? [] : claims) {
-      if (status === 'weaker' || !this.outcomes.has(id)) this.outcomes.set(id, { status, detail });
+      const known = this.outcomes.get(id)?.status;
+      if (known !== 'weaker' && known !== status) this.outcomes.set(id, { status, detail });
     }
   }
 
@@ -23,5 +25,13 @@ export class Losses {
       this.outcomes.get(id) ??
       (asks ? { status: 'stricter', detail: '`ask` compiles as `false`' } : { status: 'exact' })
     );
+  }
+
+  /** For a target whose business is the rules on these types. Labels are the guard's, unless one cost something. */
+  report(scope: Scope, types: readonly string[]): Enforcement[] {
+    return enforcementReport(scope, (claim, type) => {
+      const isBusiness = types.includes(type) && (claim.property !== 'label' || this.outcomes.has(claim.id));
+      return isBusiness ? this.outcomeOf(claim) : { status: 'not-applicable' };
+    });
   }
 }

@@ -31,7 +31,7 @@ export function isUnconditional({ formula, unless }: Term): boolean {
 }
 
 /** Whether the first list plainly grants no more than the second. */
-function isWithin(terms: readonly Term[], others: readonly Term[]): boolean {
+function grantsNoMore(terms: readonly Term[], others: readonly Term[]): boolean {
   const keys = new Set(others.map(keyOf));
   return others.some(isUnconditional) || terms.every((term) => keys.has(keyOf(term)));
 }
@@ -48,8 +48,8 @@ interface Cascade extends Permission {
 
 function meet(left: Permission, right: Cascade): Permission {
   const deny = [...left.deny, ...right.deny];
-  if (!right.initial || isWithin(left.allow, right.allow)) return { allow: left.allow, deny };
-  if (isWithin(right.allow, left.allow)) return { allow: right.allow, deny };
+  if (!right.initial || grantsNoMore(left.allow, right.allow)) return { allow: left.allow, deny };
+  if (grantsNoMore(right.allow, left.allow)) return { allow: right.allow, deny };
   const beyond = { claim: right.initial, formula: ALWAYS, unless: right.allow.flatMap(({ formula }) => formula) };
   return { allow: left.allow, deny: [...deny, { ...beyond, grants: right.allow.map(({ claim }) => claim) }] };
 }

@@ -1,9 +1,9 @@
-import { type Claim, isShipped } from '../src/query/claims';
+import { type Candidate, type Claim, isShipped } from '../src/query/claims';
 import type { Scope } from '../src/query/scope';
 import { compareText, counted } from '../src/system/text';
 
 /** `weaker` needs `--accept-weaker`. `inactive`: the rule waits for another context. */
-export type Status = 'exact' | 'stricter' | 'weaker' | 'not-applicable' | 'inactive';
+type Status = 'exact' | 'stricter' | 'weaker' | 'not-applicable' | 'inactive';
 
 export interface Outcome {
   readonly status: Status;
@@ -22,24 +22,46 @@ export interface Enforcement extends Outcome {
 const SEVERITY: readonly Status[] = ['inactive', 'not-applicable', 'exact', 'stricter', 'weaker'];
 const MAX_SHOWN = 5;
 
-/** Asks `judge` about each claim whose context holds. Shipped rules are listed only where they are not met. */
+/** Whether every policy has this claim: it is a base default, or self-protection. */
+export function isBuiltIn(claim: Claim): boolean {
+  return isShipped(claim) && (claim.policy.role === 'protection' || claim.rule?.file === 'umwelt:base');
+}
+
+function everyClaim(scope: Scope): (Candidate & { readonly type: string })[] {
+  return Object.entries(scope.policy.header.types)
+    .filter(([type, { subject }]) => subject === type)
+    .flatMap(([type, { properties }]) =>
+      properties.flatMap((property) => scope.everyClaim(type, property).map((each) => ({ ...each, type }))),
+    )
+    .filter(({ claim }) => claim.rule);
+}
+
+const isUnmet = ({ status }: Outcome): boolean => status === 'stricter' || status === 'weaker';
+const targetKey = ({ rule, compound }: Claim): string => `${rule?.id} ${compound}`;
+
+/** Asks `judge` about each claim whose context holds. Built-in rules are listed only where they are not met. */
 export function enforcementReport(scope: Scope, judge: (claim: Claim, type: string) => Outcome): Enforcement[] {
-  const { policy } = scope;
+  const all = everyClaim(scope);
+  // `editable: true` also shows its files. Where that is not met, it is the written declaration that fails.
+  const unmetImplied = new Map<string, Outcome>();
+  for (const { claim, appliesIn, type } of all) {
+    const outcome = claim.isImplied && appliesIn.length > 0 ? judge(claim, type) : undefined;
+    if (outcome && isUnmet(outcome)) unmetImplied.set(targetKey(claim), outcome);
+  }
   const entries = new Map<string, Enforcement>();
-  for (const [type, { subject, properties }] of Object.entries(policy.header.types)) {
-    for (const property of subject === type ? properties : []) {
-      for (const { claim, appliesIn } of scope.everyClaim(type, property)) {
-        const { rule, value } = claim;
-        if (!rule || claim.isImplied) continue;
-        const waitsFor = rule.conditions.map(({ text }) => text).join(' ');
-        const outcome: Outcome =
-          appliesIn.length > 0 ? judge(claim, type) : { status: 'inactive', detail: `waits for ${waitsFor}` };
-        const isOurs = isShipped(claim) && (claim.policy.role === 'protection' || rule.file === 'umwelt:base');
-        if (isOurs && outcome.status !== 'stricter' && outcome.status !== 'weaker') continue;
-        const key = `${rule.id} ${rule.selector} ${property} ${value}`;
-        if (SEVERITY.indexOf(outcome.status) < SEVERITY.indexOf(entries.get(key)?.status ?? 'inactive')) continue;
-        entries.set(key, { file: rule.file, line: rule.line, selector: rule.selector, property, value, ...outcome });
-      }
+  const enter = ({ rule, property, value }: Claim, outcome: Outcome): void => {
+    const { id, file, line, selector } = rule as NonNullable<Claim['rule']>;
+    const key = `${id} ${selector} ${property} ${value}`;
+    if (SEVERITY.indexOf(outcome.status) < SEVERITY.indexOf(entries.get(key)?.status ?? 'inactive')) return;
+    entries.set(key, { file, line, selector, property, value, ...outcome });
+  };
+  for (const { claim, appliesIn, type } of all.filter((each) => !each.claim.isImplied)) {
+    const waitsFor = claim.rule?.conditions.map(({ text }) => text).join(' ');
+    const own: Outcome =
+      appliesIn.length > 0 ? judge(claim, type) : { status: 'inactive', detail: `waits for ${waitsFor}` };
+    const implied = claim.property === 'editable' ? unmetImplied.get(targetKey(claim)) : undefined;
+    for (const outcome of implied ? [implied, own] : [own]) {
+      if (!isBuiltIn(claim) || isUnmet(outcome)) enter(claim, outcome);
     }
   }
   return [...entries.values()].sort((left, right) => compareText(left.file, right.file) || left.line - right.line);

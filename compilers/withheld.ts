@@ -61,8 +61,12 @@ export function passingVariables(scope: Scope, names: readonly string[], withhel
   return names.filter((id) => !withheldLabel(scope.ask({ type: 'env', id }), withheld));
 }
 
+export function withheldNotes({ labels }: Withheld): string[] {
+  return labels.map((label) => `what is labelled \`${label}\` is hidden, since a command could send it on`);
+}
+
 /** For a compiled sandbox, which has the network only if every address is granted. */
-export function staticRights({ policy, scope }: Disk, context: Context): Rights & { readonly withheld: Withheld } {
+export function compiledRights({ policy, scope }: Disk, context: Context): Rights & { readonly withheld: Withheld } {
   const withheld = withheldFrom(policy, context, networkReach(scope) === 'all');
   return { ...withholding(AS_WRITTEN, withheld), withheld };
 }

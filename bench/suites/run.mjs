@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BARE_NODE, bigTree, peer, race, report, scratch, UMWELT, writeFiles } from '../support.mjs';
 
@@ -18,13 +18,17 @@ function compare(work, space, { hidden, denyRead, hosts = [], atLeast, rounds })
   writeFiles(space.home, { 'srt.json': JSON.stringify(settings) });
   const cli = join(peer('@anthropic-ai/sandbox-runtime'), 'dist/cli.js');
   const srt = [process.execPath, cli, '--settings', join(space.home, 'srt.json'), 'true'];
-  // A run reuses the last plan unless files have come or gone.
+  // A run reuses the last plan while only files that no rule singles out come and go. A folder costs a new plan.
   const toggled = join(space.root, 'src/toggled');
   const before = () => (existsSync(toggled) ? rmSync(toggled) : writeFileSync(toggled, ''));
-  const times = race(space, { changed: { argv: RUN_TRUE, before }, umwelt: RUN_TRUE, srt, node: BARE_NODE }, rounds);
-  rmSync(toggled, { force: true });
+  const folder = join(space.root, 'src/made');
+  const replanned = { argv: RUN_TRUE, before: () => (existsSync(folder) ? rmdirSync(folder) : mkdirSync(folder)) };
+  const changed = { argv: RUN_TRUE, before };
+  const times = race(space, { replanned, changed, umwelt: RUN_TRUE, srt, node: BARE_NODE }, rounds);
+  for (const path of [toggled, folder]) rmSync(path, { recursive: true, force: true });
   report(work, times.umwelt, 'srt', times.srt, { atLeast });
-  report('  the same, just after a file came or went', times.changed, 'srt', times.srt);
+  report('  the same, just after a file came or went', times.changed, 'srt', times.srt, { atLeast });
+  report('  the same, just after a folder came or went', times.replanned, 'srt', times.srt);
   return times;
 }
 

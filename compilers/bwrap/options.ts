@@ -1,5 +1,7 @@
+import { addTo } from '../../src/system/groups';
 import { isWithin } from '../../world/paths';
 import type { Mount, Plan } from '../mounts/plan';
+import { scratchFolders } from '../mounts/table';
 
 /** Some of bubblewrap's arguments, and why they are there. */
 export interface Option {
@@ -34,7 +36,7 @@ function pins({ mounts, pins: pinned }: Plan): Option[] {
   const byRoot = new Map<string, string[]>();
   for (const pin of pinned.toReversed()) {
     const root = writable.findLast(({ path }) => isBelow(pin, path))?.path;
-    if (root !== undefined) byRoot.set(root, [...(byRoot.get(root) ?? []), pin]);
+    if (root !== undefined) addTo(byRoot, root, pin);
   }
   return [...byRoot].flatMap(([root, folders]) => [
     { words: ['--ro-bind', root, root] },
@@ -44,12 +46,9 @@ function pins({ mounts, pins: pinned }: Plan): Option[] {
 
 function scratch({ mounts, resources }: Plan): Option[] {
   const size = resources.tmpfs === undefined ? [] : ['--size', String(Math.max(1, Math.floor(resources.tmpfs)))];
-  const hasTmp = mounts.some(({ path, kind }) => path === '/tmp' || (path === '/' && kind === 'writable'));
   return [
     { words: ['--proc', '/proc', '--dev', '/dev'] },
-    ...['/dev/shm', ...(hasTmp ? [] : ['/tmp'])].map((path) => ({
-      words: [...size, '--perms', '1777', '--tmpfs', path],
-    })),
+    ...scratchFolders(mounts).map((path) => ({ words: [...size, '--perms', '1777', '--tmpfs', path] })),
   ];
 }
 

@@ -1,9 +1,10 @@
 import { printable, shellWord } from '../../src/system/text';
 import { isWithin } from '../../world/paths';
 import { hostFunctions } from '../mounts/host';
+import { SHARES_TERMINAL, underInit } from '../mounts/init';
 import type { Plan } from '../mounts/plan';
+import { isBound } from '../mounts/table';
 import { INSTALL_ADVICE, NAMESPACE_ADVICE } from './advice';
-import { SHARES_TERMINAL, underInit } from './init';
 import { type Section, sectionsFor, wordsOf } from './options';
 import { seccompFilter } from './seccomp';
 
@@ -13,16 +14,20 @@ const COMPILE_AGAIN = 'the tree has changed since this was compiled; compile it 
 const words = (list: readonly string[]): string => list.map(shellWord).join(' ');
 const below = (folder: string): string => (folder === '/' ? '/*' : `${shellWord(folder)}/*`);
 
-function findBubblewrap({ workspace, mounts }: Plan): string {
-  const writable = mounts.filter(({ kind, path }) => kind === 'writable' && !isWithin(path, workspace));
-  const untrusted = [workspace, ...writable.map(({ path }) => path)].map(below).join(' | ');
+/** A shell pattern for all in the workspace, and in the writable mounts outside it. */
+function ownFolders({ workspace, mounts }: Plan): string {
+  const outside = mounts.filter(({ kind, path }) => kind === 'writable' && !isWithin(path, workspace));
+  return [workspace, ...outside.map(({ path }) => path)].map(below).join(' | ');
+}
+
+function findBubblewrap(plan: Plan): string {
   return `# A copy in a folder that the command can write is not to be trusted.
 bwrap=$(
   IFS=:
   set -f
   for folder in $PATH; do
     [ -x "$folder/bwrap" ] && folder=$(cd -P -- "$folder" && pwd) || continue
-    case $folder/ in /usr/bin/) ;; ${untrusted}) continue ;; esac
+    case $folder/ in /usr/bin/) ;; ${ownFolders(plan)}) continue ;; esac
     printf %s "$folder/bwrap"
     break
   done
@@ -33,7 +38,7 @@ bwrap=$(
 /** bubblewrap would make a missing mount point on the host. */
 function checkTree({ mounts, pins, scaffolds }: Plan): string {
   const points = mounts.filter(({ kind }) => kind === 'empty' || kind === 'masked').map(({ path }) => path);
-  const bound = mounts.filter(({ kind }) => kind === 'read-only' || kind === 'writable');
+  const bound = mounts.filter(isBound);
   const onHost = [...points, ...pins].filter(
     (point) => !scaffolds?.includes(point) && bound.some(({ path }) => isWithin(point, path)),
   );
@@ -93,12 +98,10 @@ filter() {
 ${lines.map((line) => `  printf '${line}'\n`).join('')}}`;
 }
 
-function launch({ workspace, mounts }: Plan): string {
-  const outside = mounts.filter(({ kind, path }) => kind === 'writable' && !isWithin(path, workspace));
-  const known = [workspace, ...outside.map(({ path }) => path)];
+function launch(plan: Plan): string {
   return `# From anywhere else, the command starts in the workspace.
 folder=$(pwd -P)
-case $folder/ in ${known.map(below).join(' | ')}) ;; *) folder=${shellWord(workspace)} ;; esac
+case $folder/ in ${ownFolders(plan)}) ;; *) folder=${shellWord(plan.workspace)} ;; esac
 
 # At a terminal, Ctrl-C is the command's to handle. Elsewhere it gets a session of its own.
 if ${SHARES_TERMINAL}; then

@@ -1,179 +1,69 @@
-import { Automaton } from '../../src/patterns/automaton';
-import type { Clause } from '../../src/patterns/formula';
-import { intersectAll } from '../../src/patterns/intersect';
-import { ANYTHING, literal, literalPrefix, type Pattern } from '../../src/patterns/pattern';
+import { ANYTHING } from '../../src/patterns/pattern';
+import type { Claim } from '../../src/query/claims';
 import type { Disk } from '../../src/survey/disk';
-import type { Region } from '../../src/survey/survey';
-import { entryAt } from '../../src/system/files';
-import { isWithin, shownPath } from '../../world/paths';
-import type { Losses } from '../losses';
-import { ACCESS, type Access, accessOf } from '../mounts/access';
-import { everyEntry } from '../mounts/obstacles';
-import { BELOW, globsOf } from '../paths';
-import { type Permission, pathPermission, plainPatterns } from '../permission';
-import type { Rules } from './client';
+import { Losses } from '../losses';
+import { isUnconditional, type Permission, pathPermission, plainPatterns, type Term } from '../permission';
+import type { Client, Rules } from './client';
+import { Globs, isUnquotable } from './globs';
+import { type PatternLists, patternLists } from './lists';
 
-/** Rules are in the syntax of .gitignore, but lose a level of backslashes first. */
-const QUOTED: Readonly<Record<string, string>> = { '*': '?', '[': '\\[', ']': '\\]', '\\': '\\\\\\\\' };
+type Disks = Readonly<Record<'readers' | 'editors' | 'commands', Disk>>;
 
-const spelled = (char: string): string => QUOTED[char] ?? char;
-/** Two slashes start an absolute path. */
-const literalGlob = (path: string): string => `/${[...path].map(spelled).join('').replace(/ $/, '\\ ')}`;
+const NEW_FILES = 'Claude Code would read a hidden file that appears later';
+const OTHER_CASE = 'Claude Code ignores letter case, and would make `SRC/a` where `src/a` is granted';
 
-/** Nothing quotes a `?` or `*`, so a denial that has one matches a little more, and a grant is left out. */
-const isUnquotable = (pattern: Pattern): boolean => /\\[*?]/.test(pattern);
-
-/** What the rules say about the workspace, as patterns over ids. */
-interface Lists {
-  readonly allow: readonly Pattern[];
-  readonly deny: readonly Pattern[];
+function hasNoExceptions({ formula, unless }: Term): boolean {
+  return unless.length === 0 && formula.flat().every(({ negated }) => !negated);
 }
 
-/** What a clause matches if its negations are ignored. */
-function positives(clause: Clause): Pattern[] {
-  const lists = clause.filter(({ negated }) => !negated).map(({ patterns }) => [...patterns]);
-  return lists.reduce(intersectAll, [ANYTHING]);
+function grantsOf({ allow, deny }: Permission): Claim[] {
+  return [...allow.map(({ claim }) => claim), ...deny.flatMap(({ grants = [] }) => grants)];
 }
 
-const negatives = (clause: Clause): Pattern[] => clause.flatMap(({ negated, patterns }) => (negated ? patterns : []));
-
-/** Editing is denied unless allowed, and must be for files that do not exist yet too. */
-function editLists({ allow, deny }: Permission, losses: Losses): Lists {
-  const loss = 'a deny rule cannot have exceptions, so more is denied';
-  let allowed = allow.flatMap(({ formula }) => formula.flatMap(positives));
-  const denied: Pattern[] = [];
-  for (const { claim, formula } of allow) {
-    const excepted = formula.flatMap((clause) => intersectAll(positives(clause), negatives(clause)));
-    denied.push(...excepted);
-    if (excepted.length > 0 && allow.length > 1) losses.add([claim], 'its exception holds against other grants too');
-  }
-  for (const { claim, formula, unless, grants = [claim] } of deny) {
-    for (const clause of formula) {
-      const exceptions = [
-        ...negatives(clause),
-        ...unless.filter((each) => negatives(each).length === 0).flatMap(positives),
-      ];
-      // "All but these" narrows the grants instead.
-      if (clause.every(({ negated }) => negated)) allowed = intersectAll(allowed, exceptions);
-      else denied.push(...positives(clause));
-      const isExact = clause.every(({ negated }) => negated)
-        ? unless.flat().every(({ negated }) => !negated)
-        : exceptions.length === 0;
-      if (!isExact) losses.add(grants, loss);
-    }
-  }
-  return { allow: allowed, deny: denied };
+/** Claude Code reads all of the workspace that is not denied, and no glob can deny "all but these". */
+function readingLists(disk: Disk, losses: Losses, acceptWeaker: boolean): PatternLists & { isSafe: boolean } {
+  const permission = pathPermission(disk, 'file', 'visible');
+  const plain = permission.deny.flatMap((term) => plainPatterns(term) ?? []);
+  const asItStands = { allow: [ANYTHING], deny: plain, isSafe: true };
+  const showsAll = permission.allow.some(isUnconditional);
+  const unspelled = permission.deny.filter((term) => !plainPatterns(term));
+  if (permission.allow.length === 0 || (showsAll && unspelled.length === 0)) return asItStands;
+  const isCovered = patternLists(permission, new Losses()).allow.includes(ANYTHING);
+  const isExact = isCovered && showsAll && unspelled.every(hasNoExceptions);
+  if (isExact || (isCovered && !acceptWeaker)) return { ...patternLists(permission, losses), isSafe: true };
+  const grants = showsAll ? [] : grantsOf(permission);
+  const claims = [...grants, ...unspelled.flatMap(({ claim, grants: own = [claim] }) => own)];
+  if (acceptWeaker) losses.add(claims, NEW_FILES, 'weaker');
+  else losses.add(claims, `only commands can read: ${NEW_FILES}, so the reading tools need \`--accept-weaker\``);
+  return { ...asItStands, isSafe: acceptWeaker };
 }
 
-/** Whether an id matches any of the patterns. Claude Code ignores letter case on every volume, but not Unicode form. */
-function matcherOf(patterns: readonly Pattern[]): (id: string) => boolean {
-  const { start } = new Automaton(patterns.map((pattern) => pattern.toLowerCase()));
-  return (id) => start.after(id.toLowerCase()).matched.length > 0;
-}
-
-/** The globs for one kind of access: the workspace's patterns, and what the tree as it stands adds to them. */
-class Globs {
-  readonly allow: string[] = [];
-  readonly deny: string[] = [];
-  private readonly workspace: string;
-  private readonly needed: Access;
-  private readonly passes: (id: string) => boolean;
-
-  constructor(
-    private readonly disk: Disk,
-    private readonly commands: Disk,
-    private readonly property: 'visible' | 'editable',
-    lists: Lists,
-    private readonly losses: Losses,
-  ) {
-    this.workspace = disk.names.workspace;
-    this.needed = property === 'visible' ? ACCESS.readOnly : ACCESS.kept;
-    const [isAllowed, isDenied] = [matcherOf(lists.allow), matcherOf(lists.deny)];
-    this.passes = (id) => isAllowed(id) && !isDenied(id);
-    this.addPatterns(lists);
-    this.visit(disk.survey('/', { valueOf: (answer) => accessOf(answer) }), false);
-  }
-
-  /** A glob that matches a folder's name matches all below it, where a pattern does not. */
-  private addPatterns({ allow, deny }: Lists): void {
-    const globs = (patterns: readonly Pattern[]): string[] =>
-      globsOf(patterns, spelled).map((glob) => literalGlob(this.workspace) + glob);
-    const aboutFiles = (patterns: readonly Pattern[]): Pattern[] => {
-      const all = new Set(patterns);
-      return patterns.filter((each) => !each.endsWith(ANYTHING) && !all.has(each + BELOW));
-    };
-    const namingFolders = aboutFiles(deny).filter((pattern) => {
-      const { text, isWhole } = literalPrefix(pattern);
-      return isWhole && entryAt(this.workspace + text)?.isDirectory();
-    });
-    const denied = deny.filter((pattern) => !namingFolders.includes(pattern));
-    this.deny.push(...globs(denied), ...globs(denied.map((pattern) => pattern.normalize('NFD'))));
-    // The workspace can be read unless a rule says otherwise.
-    if (this.property === 'visible') return;
-    this.allow.push(...globs(allow.filter((pattern) => !isUnquotable(pattern))));
-    this.deny.push(...globs(aboutFiles(allow)).map((glob) => `${glob}/*`));
-  }
-
-  private lose({ path, answer }: Region<Access>, loss: string): void {
-    this.losses.add([answer.winner(this.property)], `at \`${shownPath(path, this.workspace)}\`, ${loss}`);
-  }
-
-  /** Denies whatever exists that the patterns would wrongly let through. */
-  private visitInside(region: Region<Access>): void {
-    const { kind, path, value } = region;
-    if (kind === 'link' || kind === 'missing') return;
-    const isRefused = value < this.needed;
-    const id = path.slice(this.workspace.length) + (kind === 'folder' ? '/any name' : '');
-    if (isRefused && (kind !== 'folder' || region.isUniform) && this.passes(id)) {
-      this.deny.push(literalGlob(path));
-    } else if (kind === 'folder' && region.children.length > 0) {
-      for (const entry of isRefused ? everyEntry(this.disk, region) : region.children) this.visitInside(entry);
-    }
-  }
-
-  /** Outside the workspace every rule spells its paths out, and nothing is open unless it is allowed. */
-  private visit(region: Region<Access>, isOpen: boolean): void {
-    const { kind, path, value } = region;
-    const isGranted = value >= this.needed;
-    let opens = isOpen;
-    if (path === this.workspace) {
-      this.visitInside(region);
-    } else if (isOpen && !isGranted && kind !== 'link') {
-      this.deny.push(literalGlob(path));
-      if (kind === 'folder' && !region.isUniform) this.lose(region, 'a deny rule covers all below it');
-    } else if (kind === 'folder' || kind === 'file') {
-      if (isGranted && !isOpen) opens = this.grant(region);
-      for (const child of kind === 'folder' ? region.children : []) this.visit(child, opens);
-    }
-  }
-
-  /** Claude Code passes a grant on to its commands, and one above the workspace would open all of that. */
-  private grant(region: Region<Access>): boolean {
-    const { kind, path } = region;
-    const isSafe =
-      accessOf(this.commands.answerAt(path, true)) >= this.needed &&
-      !isWithin(this.workspace, path) &&
-      !isUnquotable(literal(path));
-    if (isSafe) this.allow.push(literalGlob(path) + (kind === 'folder' ? '/**' : ''));
-    else this.lose(region, 'the file tools are not let in');
-    return isSafe;
-  }
+/** Every grant is a glob that ignores case from the root down, and a denial of `SRC` would cover `src` too. */
+function mayGrantEdits(disk: Disk, losses: Losses, acceptWeaker: boolean): boolean {
+  if (disk.policy.header.ignoreCase) return true;
+  const grants = ['file', 'outside'].flatMap((type) => grantsOf(pathPermission(disk, type, 'editable')));
+  if (acceptWeaker) losses.add(grants, OTHER_CASE, 'weaker');
+  else losses.add(grants, `${OTHER_CASE}, so the editing tools need \`--accept-weaker\``);
+  return acceptWeaker;
 }
 
 /** `Read(…)` and `Edit(…)` rules. Each disk has the tools in question as its context. */
-export function fileRules(disks: Record<'readers' | 'editors' | 'commands', Disk>, losses: Losses): Rules {
-  const hiding = pathPermission(disks.readers, 'file', 'visible').deny;
-  const editing = pathPermission(disks.editors, 'file', 'editable');
+export function fileRules(disks: Disks, client: Client, losses: Losses, acceptWeaker: boolean): Rules {
+  const { readers, editors, commands } = disks;
+  const editing = pathPermission(editors, 'file', 'editable');
+  const mayEdit = mayGrantEdits(editors, losses, acceptWeaker);
+  const reading = readingLists(readers, losses, acceptWeaker);
+  const hiding = pathPermission(readers, 'file', 'visible').deny;
   for (const { claim, formula } of [...hiding, ...editing.allow, ...editing.deny]) {
     if (formula.flat().some(({ patterns }) => patterns.some(isUnquotable)))
       losses.add([claim], 'a glob cannot spell `?` or `*`');
   }
-  const hidden = hiding.flatMap((term) => plainPatterns(term) ?? []);
-  const changes = editLists(editing, losses);
-  const read = new Globs(disks.readers, disks.commands, 'visible', { allow: [ANYTHING], deny: hidden }, losses);
-  const edit = new Globs(disks.editors, disks.commands, 'editable', changes, losses);
-  const both = (list: 'allow' | 'deny'): string[] => [
-    ...new Set([...read[list].map((glob) => `Read(${glob})`), ...edit[list].map((glob) => `Edit(${glob})`)]),
-  ];
-  return { allow: both('allow'), deny: both('deny') };
+  const read = new Globs(readers, commands, 'visible', reading, losses);
+  const edit = new Globs(editors, commands, 'editable', patternLists(editing, losses), losses);
+  const rules = (tool: string, globs: readonly string[]): string[] =>
+    [...new Set(globs)].map((glob) => `${tool}(${glob})`);
+  return {
+    allow: [...rules('Read', read.allow), ...rules('Edit', mayEdit ? edit.allow : [])],
+    deny: [...(reading.isSafe ? [] : client.readers), ...rules('Read', read.deny), ...rules('Edit', edit.deny)],
+  };
 }

@@ -7,14 +7,14 @@ import type { Policy } from '../../src/query/policy';
 const LAUNCHING = ['command', 'environment', 'shell', 'shell-words', 'xargs'];
 const PREFIX = 'exec:';
 
-/** The catalogue's programs and subcommands, by names such as `git push`. */
+/** The catalogue's programs and subcommands, with those that the world file adds, by names such as `git push`. */
 export class Programs {
   private readonly entries = new Map<string, Program>();
 
   constructor(policy: Policy) {
-    for (const [key, entry] of compileShipped()) {
-      if (key.startsWith(PREFIX))
-        this.entries.set(key.slice(PREFIX.length), JSON.parse(policy.catalogue(key) ?? entry));
+    const added = policy.statement<{ key: string; value: string }>('select key, value from catalogue').all();
+    for (const [key, entry] of [...compileShipped(), ...added.map(({ key, value }) => [key, value] as const)]) {
+      if (key.startsWith(PREFIX)) this.entries.set(key.slice(PREFIX.length), JSON.parse(entry));
     }
   }
 

@@ -3,7 +3,6 @@ import type { Scope } from '../../src/query/scope';
 import { Disk } from '../../src/survey/disk';
 import { networkGrants } from '../addresses';
 import { Losses } from '../losses';
-import { enforcementReport, type Outcome } from '../report';
 import { networkReach, waitingModes } from '../sandbox';
 import { configOf } from '../srt/config';
 import { hostLists } from '../srt/hosts';
@@ -16,6 +15,7 @@ import { toolRules } from './tools';
 /** Settings are the same whatever these are, so a rule that waits for one restricts always and grants never. */
 const UNSEEN: Context = { call: UNKNOWN, inferencer: UNKNOWN, subagent: UNKNOWN };
 
+const TYPES = ['file', 'outside', 'env', 'network', 'exec', 'tool'];
 const NO_RULES: Rules = { allow: [], deny: [] };
 const HOW_TO_USE =
   'use it with `claude --settings FILE`, or as managed settings: a project’s own settings cannot set all of it';
@@ -35,6 +35,16 @@ function fetchRules(scope: Scope, acceptWeaker: boolean, losses: Losses): Rules 
   return { allow: allowedDomains.filter((entry) => !/:\d+$/.test(entry)).map(rule), deny: deniedDomains.map(rule) };
 }
 
+function loseUnseenConditions(scope: Scope, context: Context, losses: Losses): void {
+  for (const type of TYPES) {
+    const properties = scope.policy.typeInfo(type).properties.filter((property) => property !== 'label');
+    for (const { claim } of properties.flatMap((property) => scope.claims(type, property))) {
+      const unseen = claim.rule?.conditions.find((each) => each.type === 'exec' || context[each.type] === UNKNOWN);
+      losses.add([claim], unseen && `settings cannot wait for \`${unseen.text}\`, so they assume the worst`);
+    }
+  }
+}
+
 export function compile({ policy, context: chosen, acceptWeaker }: TargetInput): Artifact {
   const client = readClient();
   const losses = new Losses();
@@ -46,7 +56,12 @@ export function compile({ policy, context: chosen, acceptWeaker }: TargetInput):
   const has = (tool: string): boolean => !tools.deny.includes(tool);
   const rules = [
     tools,
-    fileRules({ readers: under(client.readers), editors: under(client.editors), commands }, losses),
+    fileRules(
+      { readers: under(client.readers), editors: under(client.editors), commands },
+      client,
+      losses,
+      acceptWeaker,
+    ),
     has('Bash') ? commandRules(commands.scope, client, losses) : NO_RULES,
     has('WebFetch')
       ? fetchRules(policy.under({ ...shell, tool: ['WebFetch', 'Bash'] }), acceptWeaker, losses)
@@ -60,7 +75,7 @@ export function compile({ policy, context: chosen, acceptWeaker }: TargetInput):
       disableBypassPermissionsMode: 'disable',
       disableAutoMode: 'disable',
       allow: rules.flatMap(({ allow }) => allow),
-      deny: rules.flatMap(({ deny }) => deny),
+      deny: [...new Set(rules.flatMap(({ deny }) => deny))],
     },
     sandbox: {
       enabled: true,
@@ -71,19 +86,12 @@ export function compile({ policy, context: chosen, acceptWeaker }: TargetInput):
       network: { ...config.network, strictAllowlist: true },
     },
   };
-  const report = enforcementReport(policy.under({ ...shell, tool: UNKNOWN }), (claim, type): Outcome => {
-    if (!['file', 'outside', 'network', 'exec', 'tool'].includes(type) || claim.property === 'label')
-      return { status: 'not-applicable' };
-    const unseen = claim.rule?.conditions.find(
-      (condition) => condition.type === 'exec' || context[condition.type] === UNKNOWN,
-    );
-    losses.add([claim], unseen && `settings cannot wait for \`${unseen.text}\`, so they assume the worst`);
-    return losses.outcomeOf(claim);
-  });
+  const anyTool = policy.under({ ...shell, tool: UNKNOWN });
+  loseUnseenConditions(anyTool, context, losses);
   return {
     contents: `${JSON.stringify(settings, null, 2)}\n`,
     json: { settings },
-    report,
+    report: losses.report(anyTool, TYPES),
     notes: [...waitingModes(policy, chosen), HOW_TO_USE, ...notes],
   };
 }

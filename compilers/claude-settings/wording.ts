@@ -3,7 +3,7 @@ import { ANYTHING, type Pattern, stepsOf } from '../../src/patterns/pattern';
 import { WORD_END } from '../../src/patterns/words';
 
 /** A command as Claude Code matches it: against the text, with a `*` that spans words. */
-export interface Worded {
+interface Worded {
   readonly text: string;
   /** If not, it matches more than it should. */
   readonly isExact: boolean;

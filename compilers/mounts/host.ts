@@ -83,8 +83,8 @@ export function needsHost(plan: Plan): boolean {
 
 /**
  * Shell functions for what a sandbox needs on the host, shared by `run` and the compiled script. `claim` belongs in
- * the process that goes on to start the sandbox, and `release` comes after its end, failing if it had to undo the command's work. `owner` names the run, and ends in
- * the id of a process that lives as long.
+ * the process that goes on to start the sandbox. `release` comes after its end, and fails if it had to undo the
+ * command's work. `owner` names the run, and ends in the id of a process that lives as long.
  */
 export function hostFunctions(plan: Plan, owner: string): string {
   const held = heldPaths(plan).map(shellWord);

@@ -7,6 +7,7 @@ import { entryAt } from '../../src/system/files';
 import { isMangled } from '../../world/listing';
 import { isWithin } from '../../world/paths';
 import { ACCESS, type Access, decidingClaim } from './access';
+import { Narrowings } from './narrowings';
 import {
   admittedNewcomer,
   canBeMade,
@@ -21,7 +22,7 @@ import {
   obstacleIn,
   protectedBelow,
 } from './obstacles';
-import type { Mount, Narrowing, Place } from './plan';
+import type { Mount, Place } from './plan';
 import type { Extent, Stager } from './staged';
 
 /** What the mounts so far make of a folder's entries. */
@@ -48,8 +49,7 @@ export class Layout {
   readonly pins: string[] = [];
   readonly placeholders: Place[] = [];
   readonly scaffolds: string[] = [];
-  readonly narrowed: Narrowing[] = [];
-  private readonly reported = new Set<string>();
+  readonly narrowings = new Narrowings();
 
   constructor(
     private readonly disk: Disk,
@@ -79,21 +79,6 @@ export class Layout {
     if (this.mounts.push(mount) > this.options.maxMounts) throw new Crowded();
   }
 
-  /** Once for each cause below one folder. */
-  private narrow(region: Region<Access>, { cause, loss, claim }: Obstacle, isWeaker = false): void {
-    const { path, answer, value } = region;
-    for (let end = path.length; end > 0; end = path.lastIndexOf('/', end - 1)) {
-      if (this.reported.has(`${cause} ${claim?.id} ${path.slice(0, end)}`)) return;
-    }
-    this.reported.add(`${cause} ${claim?.id} ${path}`);
-    const applying = answer.candidates('editable').filter(({ appliesIn }) => appliesIn.length > 0);
-    const edits = applying.map((candidate) => candidate.claim).filter((each) => each.value === 'true');
-    const grants = [decidingClaim(answer, value), ...(value === ACCESS.readOnly ? [] : edits)];
-    const affected = [...(claim ? [claim] : []), ...(isWeaker ? [] : grants)].filter(({ rule }) => rule);
-    const claims = [...new Set(affected.map(({ id }) => id))];
-    this.narrowed.push({ path, cause, loss, claims, isWeaker, reason: whereOf(claim ?? decidingClaim(answer, value)) });
-  }
-
   private file(file: Region<Access>, around: Surface): boolean {
     const { without } = this.options;
     const { path, value, answer } = file;
@@ -104,7 +89,7 @@ export class Layout {
         ? around !== 'absent'
         : around === 'writable' && (value < ACCESS.full || protectedBelow(this.disk, path) !== undefined);
     if (isRestriction && without === 'restrictions too' && claim.policy.role !== 'protection') {
-      this.narrow(everywhere, { cause: 'crowded', loss: 'single files are not protected', claim }, true);
+      this.narrowings.add(everywhere, { cause: 'crowded', loss: 'single files are not protected', claim }, true);
       return false;
     }
     if (value === ACCESS.hidden) {
@@ -113,10 +98,10 @@ export class Layout {
       if (around !== 'read-only') this.mount({ kind: 'read-only', ...this.placeOf(file) });
     } else if (around === 'read-only' && without !== 'nothing') {
       const loss = 'too many single files are editable, so they are read-only';
-      this.narrow(everywhere, { cause: 'crowded', loss, claim });
+      this.narrowings.add(everywhere, { cause: 'crowded', loss, claim });
     } else if (around !== 'writable' || isRestriction) {
       this.mount({ kind: 'writable', ...this.placeOf(file) });
-      this.narrow(file, { cause: 'file', loss: 'it can be changed only in place, not replaced or removed' });
+      this.narrowings.add(file, { cause: 'file', loss: 'it can be changed only in place, not replaced or removed' });
     }
     return isRestriction;
   }
@@ -125,7 +110,7 @@ export class Layout {
   private scaffold(missing: Missing<Access>, around: Surface): boolean {
     this.scaffolds.push(missing.path);
     const loss = 'it is made as a folder before the command starts';
-    this.narrowed.push({ ...this.placeOf(missing), cause: 'placeholder', loss, claims: [] });
+    this.narrowings.addStandIn(this.placeOf(missing), loss);
     return this.folder(missing.asFolder, around);
   }
 
@@ -141,7 +126,7 @@ export class Layout {
       return this.scaffold(missing, around);
     }
     const granted = [missing, missing.asFolder].find(({ value }) => value >= ACCESS.kept);
-    if (granted) this.narrow(granted, { cause: 'missing', loss: 'it does not exist, and cannot be made' });
+    if (granted) this.narrowings.add(granted, { cause: 'missing', loss: 'it does not exist, and cannot be made' });
     else {
       for (const child of missing.asFolder.children) this.place(child, around);
       this.noteNewcomers(missing.asFolder);
@@ -159,7 +144,7 @@ export class Layout {
       const placeholder = { path: missing.path, reason: whereOf(claim) };
       this.placeholders.push(placeholder);
       const loss = 'it cannot be made, since some path below it must not be';
-      if (missing.value >= ACCESS.kept) this.narrowed.push({ ...placeholder, cause: 'placeholder', loss, claims: [] });
+      if (missing.value >= ACCESS.kept) this.narrowings.addStandIn(placeholder, loss);
     }
     return true;
   }
@@ -168,7 +153,7 @@ export class Layout {
     const { disk, options } = this;
     const obstacle = obstacleIn(disk, folder, around === 'writable');
     if (obstacle?.cause === 'pattern' && options.acceptWeaker && obstacle.claim?.policy.role !== 'protection') {
-      this.narrow(folder, { ...obstacle, loss: 'it holds only for files that exist' }, true);
+      this.narrowings.add(folder, { ...obstacle, loss: 'it holds only for files that exist' }, true);
     } else if (obstacle) return obstacle;
     for (const child of options.placeholders ? [] : folder.children) {
       const claim = child.kind === 'missing' ? forbidding(disk, child) : undefined;
@@ -182,7 +167,7 @@ export class Layout {
     const example = admittedNewcomer(this.disk, folder);
     if (!example) return;
     const loss = `new files such as \`${example.path}\` cannot be made`;
-    this.narrow(folder, { cause: 'pattern', loss, claim: example.answer.winner('editable') });
+    this.narrowings.add(folder, { cause: 'pattern', loss, claim: example.answer.winner('editable') });
   }
 
   private stage(folder: Folder<Access>, stager: Stager, extent: Extent): void {
@@ -203,9 +188,9 @@ export class Layout {
     const obstacle = value >= ACCESS.kept && !isBlind ? this.obstacleIn(folder, around) : undefined;
     const surface: Surface =
       value === ACCESS.hidden || isBlind ? 'absent' : value === ACCESS.readOnly || obstacle ? 'read-only' : 'writable';
-    if (obstacle) this.narrow(folder, obstacle);
+    if (obstacle) this.narrowings.add(folder, obstacle);
     else if (isBlind) {
-      this.narrow(folder, {
+      this.narrowings.add(folder, {
         cause: 'unreadable',
         loss: 'what could not be examined is hidden, and nothing can be made',
       });
@@ -221,7 +206,7 @@ export class Layout {
     const isLocal = obstacle?.cause === 'link' || obstacle?.cause === 'placeholder';
     const needsEachEntry = value !== ACCESS.hidden && (isBlind || (obstacle && (without === 'nothing' || isLocal)));
     if (obstacle && !needsEachEntry) {
-      this.narrow(folder, { cause: 'crowded', loss: 'too many files for a mount each, so they are read-only' });
+      this.narrowings.add(folder, { cause: 'crowded', loss: 'too many files for a mount each, so they are read-only' });
     }
     let holdsProtected = false;
     for (const child of needsEachEntry ? everyEntry(this.disk, folder) : children) {

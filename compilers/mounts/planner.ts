@@ -3,8 +3,7 @@ import type { Disk } from '../../src/survey/disk';
 import type { Region } from '../../src/survey/survey';
 import { Failure } from '../../src/system/failure';
 import { entryAt } from '../../src/system/files';
-import { ancestorsOf, isWithin, shownPath } from '../../world/paths';
-import { type Enforcement, enforcementReport, type Outcome } from '../report';
+import { ancestorsOf, shownPath } from '../../world/paths';
 import { allowedVariables, networkReach, resourcesOf } from '../sandbox';
 import { ACCESS, type Access, AS_WRITTEN, capped, type Rights } from './access';
 import { hardLinksIn } from './hard-links';
@@ -12,6 +11,7 @@ import { SCAFFOLD_MODE } from './host';
 import { Crowded, Layout, type LayoutOptions } from './layout';
 import type { Mount, Narrowing, Plan } from './plan';
 import { Stager } from './staged';
+import { holdsMounts, MountTable } from './table';
 
 export interface PlanOptions extends Partial<Rights> {
   /** bubblewrap's start-up is quadratic in binds: a second at 500, ten at 2,000. */
@@ -78,10 +78,6 @@ export function shutWhereTracked(mounts: readonly Mount[], workspace: string, tr
   );
 }
 
-export function holdsMounts(mounts: readonly Mount[], index: number): boolean {
-  return isWithin(mounts[index + 1]?.path ?? '', (mounts[index] as Mount).path);
-}
-
 /** With the folders that another run made and we build on, even if it has since removed them. */
 function allScaffolds({ scaffolds, placeholders }: Layout): string[] {
   const above = new Set([...scaffolds, ...placeholders.map(({ path }) => path)].flatMap(ancestorsOf));
@@ -93,7 +89,7 @@ function allScaffolds({ scaffolds, placeholders }: Layout): string[] {
 function trapsIn({ names: { git } }: Disk, { mounts }: Layout): string[] {
   if (!git) return [];
   const path = join(git.commonDir, 'commondir');
-  const isWritable = mounts.findLast((mount) => isWithin(path, mount.path))?.kind === 'writable';
+  const isWritable = new MountTable(mounts).holding(path)?.kind === 'writable';
   return isWritable && !entryAt(path) ? [path] : [];
 }
 
@@ -110,50 +106,9 @@ export function planSandbox(disk: Disk, options: PlanOptions = {}): Plan {
     placeholders: layout.placeholders,
     scaffolds: allScaffolds(layout),
     traps: trapsIn(disk, layout),
-    narrowed: [...linked, ...layout.narrowed],
+    narrowed: [...linked, ...layout.narrowings.all],
     environment: allowedVariables(scope),
     network: networkReach(scope) === 'all',
     resources: resourcesOf(scope),
   };
-}
-
-/** For stderr: what would surprise someone who starts this sandbox. */
-export function planNotes({ mounts, workspace }: Plan, disk: Disk): string[] {
-  const covering = mounts.findLast(({ path }) => isWithin(workspace, path));
-  const showsSomething =
-    covering?.kind !== 'empty' || mounts.some(({ path, kind }) => isWithin(path, workspace) && kind !== 'empty');
-  const gitAccess = disk.names.git && disk.judge('.git/HEAD').answer.winner('visible');
-  const revealed = gitAccess?.policy.role === 'protection' ? (disk.history.hidden ?? disk.history.gated) : undefined;
-  return [
-    ...(showsSomething ? [] : ['nothing in the workspace is visible; grant it with `file { visible: true; }`']),
-    ...(revealed && showsSomething
-      ? [`\`.git\` is hidden, because git tracks the hidden \`${revealed}\`; see \`umwelt why .git/HEAD\``]
-      : []),
-  ];
-}
-
-/** How a mount table treats each rule. `others` judges what is not about paths, variables or the network. */
-export function planReport(plan: Plan, disk: Disk, others: (type: string, property: string) => Outcome): Enforcement[] {
-  const byClaim = new Map<number, Narrowing>();
-  for (const each of plan.narrowed)
-    for (const id of each.claims)
-      if (!byClaim.get(id)?.isWeaker && (each.isWeaker || !byClaim.has(id))) byClaim.set(id, each);
-  return enforcementReport(disk.scope, ({ id, property, value, policy }, type): Outcome => {
-    const isPath = (type === 'file' || type === 'outside') && property !== 'label';
-    if (!isPath && !(property === 'allow' && (type === 'env' || type === 'network'))) return others(type, property);
-    const narrowing = byClaim.get(id);
-    if (narrowing) {
-      const shown = shownPath(narrowing.path, plan.workspace);
-      return { status: narrowing.isWeaker ? 'weaker' : 'stricter', detail: `at \`${shown}\`, ${narrowing.loss}` };
-    }
-    if (value === 'ask' && policy.role !== 'protection')
-      return { status: 'stricter', detail: 'a sandbox cannot ask, so it refuses' };
-    if (type === 'network' && value === 'true' && !plan.network) {
-      return {
-        status: 'stricter',
-        detail: 'a static sandbox cannot filter hosts, so it has no network; `umwelt run` can',
-      };
-    }
-    return { status: 'exact' };
-  });
 }

@@ -10,7 +10,7 @@ import { admittedNewcomer, everyEntry, grantsBelow, isMeantAsFolder, isUnsure, o
  */
 export type Extent = 'whole' | 'entries' | 'hiding';
 
-export interface Overlay {
+interface Overlay {
   readonly hidden: readonly string[];
   /** What gets a mount of its own on top. */
   readonly mounted: readonly Region<Access>[];

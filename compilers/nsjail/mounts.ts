@@ -1,9 +1,9 @@
-import { dirname } from 'node:path';
 import type { Mount, Plan } from '../mounts/plan';
+import { MountTable, scratchFolders } from '../mounts/table';
 import type { Machine } from './machine';
 import type { Message } from './textproto';
 
-export interface Entry {
+interface Entry {
   readonly mount: Message;
   readonly reason?: string;
 }
@@ -14,7 +14,7 @@ export interface Section {
 }
 
 /** Mounts made here are covered by the real one before the command starts. */
-const STAGE = { folder: '/dev/shm', file: '/dev/null' };
+const COVERED = { folder: '/dev/shm', file: '/dev/null' };
 const DEVICES = ['null', 'zero', 'full', 'random', 'urandom', 'tty'];
 const DEVICE_LINKS = {
   fd: '/proc/self/fd',
@@ -50,19 +50,13 @@ function messageFor(mount: Mount): Message {
   }
 }
 
-/** The innermost mount at or above a path. */
-function holderOf(path: string, mounts: ReadonlyMap<string, Mount>): Mount | undefined {
-  for (let at = path; at !== ''; at = at.slice(0, at.lastIndexOf('/'))) if (mounts.has(at)) return mounts.get(at);
-  return mounts.get('/');
-}
-
 /** nsjail makes only the top of a bound tree read-only, so every mount of the host below it needs its own entry. */
 function withSubmounts({ mounts, placeholders }: Plan, machine: Machine): Mount[] {
-  const byPath = new Map(mounts.map((mount) => [mount.path, mount]));
+  const table = new MountTable(mounts);
   const isPrivate = (point: string, holder: Mount): boolean =>
     holder.path === '/' && /^\/(proc|dev|tmp)(\/|$)/.test(point);
   const submounts = machine.mountPoints.filter((point) => {
-    const holder = holderOf(point, byPath);
+    const holder = table.holding(point);
     return holder?.kind === 'read-only' && holder.path !== point && !isPrivate(point, holder) && machine.kindOf(point);
   });
   const all: Mount[] = [
@@ -79,26 +73,25 @@ function withSubmounts({ mounts, placeholders }: Plan, machine: Machine): Mount[
  * covered, it does not stop files moving between folders.
  */
 function anchors({ mounts, pins }: Plan, machine: Machine): Message[] {
-  const byPath = new Map(mounts.map((mount) => [mount.path, mount]));
+  const table = new MountTable(mounts);
   const onHost = mounts.filter(({ path, kind }) => {
-    const holder = path === '/' ? undefined : holderOf(dirname(path), byPath);
+    const holder = table.above(path);
     return kind !== 'symlink' && holder !== undefined && holder.kind !== 'empty';
   });
   return [...new Set([...onHost.map(({ path }) => path), ...pins])].map((src) => {
     const kind = machine.kindOf(src) ?? 'folder';
-    return { src, dst: STAGE[kind], is_bind: true, is_dir: kind === 'folder' };
+    return { src, dst: COVERED[kind], is_bind: true, is_dir: kind === 'folder' };
   });
 }
 
 function privateMounts({ mounts, resources }: Plan): Message[] {
   const size = resources.tmpfs === undefined ? '' : `,size=${Math.max(1, Math.floor(resources.tmpfs))}`;
-  const hasTmp = mounts.some(({ path, kind }) => path === '/tmp' || (path === '/' && kind === 'writable'));
   return [
     { dst: '/proc', fstype: 'proc', nosuid: true, nodev: true, noexec: true },
     ...DEVICES.map((name) => ({ src: `/dev/${name}`, dst: `/dev/${name}`, is_bind: true, rw: true })),
     { dst: '/dev/pts', fstype: 'devpts', options: 'newinstance,ptmxmode=0666,mode=620', rw: true },
     ...Object.entries(DEVICE_LINKS).map(([name, target]) => symlink(`/dev/${name}`, target)),
-    ...['/dev/shm', ...(hasTmp ? [] : ['/tmp'])].map((dst) => ({
+    ...scratchFolders(mounts).map((dst) => ({
       dst,
       fstype: 'tmpfs',
       options: `mode=1777${size}`,

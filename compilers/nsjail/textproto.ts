@@ -1,9 +1,9 @@
 /** An enumeration's value, which is written without quotes. */
-export interface Constant {
+interface Constant {
   readonly constant: string;
 }
 
-export type Value = string | number | boolean | Constant | Message;
+type Value = string | number | boolean | Constant | Message;
 
 /** A field that is undefined is left out, and one that is a list is repeated. */
 export interface Message {

@@ -1,9 +1,9 @@
-import { type Claim, isShipped } from '../../src/query/claims';
+import type { Claim } from '../../src/query/claims';
 import { type Context, UNKNOWN } from '../../src/query/entity';
 import type { Scope } from '../../src/query/scope';
 import { homeFolder } from '../../src/system/folders';
 import { type Term, termsOf } from '../permission';
-import { enforcementReport } from '../report';
+import { enforcementReport, isBuiltIn } from '../report';
 import { waitingModes } from '../sandbox';
 import type { Artifact, TargetInput } from '../target';
 import { code, joined, listed, phrasesOf, prose } from './words';
@@ -30,10 +30,7 @@ const OPENING =
   'These rules come from this project’s policy. Where several apply, the most restrictive wins, and what none allows is refused. ' +
   'Do not work around a refusal, and never change the policy, your own settings or git’s hooks: say what you need instead.';
 
-const isOwn = (claim: Claim): boolean =>
-  claim.rule !== undefined &&
-  !claim.isImplied &&
-  !(isShipped(claim) && (claim.policy.role === 'protection' || claim.rule.file === 'umwelt:base'));
+const isOwn = (claim: Claim): boolean => claim.rule !== undefined && !claim.isImplied && !isBuiltIn(claim);
 
 function claimsOn(scope: Scope, type: string, property: string): Claim[] {
   const claims = scope.claims(type, property).map(({ claim }) => claim);

@@ -2,7 +2,7 @@ import type { Disk } from '../../src/survey/disk';
 import { placesWhere, type Region } from '../../src/survey/survey';
 import { ancestorsOf } from '../../world/paths';
 import { ACCESS, type Access, type Rights } from '../mounts/access';
-import { hardLinksIn } from '../mounts/hard-links';
+import { type HardLink, hardLinksIn } from '../mounts/hard-links';
 import { admits, type Filter } from './filter';
 
 /** What patterns cannot say about the tree as it stands. */
@@ -10,7 +10,7 @@ export interface Existing {
   /** Hidden for a reason other than their own rules. */
   readonly concealed: readonly string[];
   /** Other names of restricted files. */
-  readonly hardLinks: ReturnType<typeof hardLinksIn>;
+  readonly hardLinks: readonly HardLink[];
   /** Folders whose renaming would carry off something that must stay. */
   readonly pins: readonly string[];
 }

@@ -21,7 +21,7 @@ const POSSIBLY: Reading = (pattern, isPositive) => SURELY(pattern, !isPositive);
 const ON_THE_WAY: Reading = (pattern, isPositive) => (isPositive ? leading(pattern) : filled(pattern));
 
 /** The terms that hold in one place. */
-export interface Terms {
+interface PlaceTerms {
   readonly place: Place;
   readonly read: Permission;
   readonly write: Permission;
@@ -29,7 +29,7 @@ export interface Terms {
   readonly kept: readonly Term[];
 }
 
-type Choice = (terms: Terms) => readonly Term[];
+type Choice = (terms: PlaceTerms) => readonly Term[];
 
 const FIXED: Choice = ({ write, kept }) => [...write.deny, ...kept];
 
@@ -58,7 +58,7 @@ function approvedIn(disk: Disk, type: string, approvals: readonly Approval[]): A
   };
 }
 
-function termsFor(disk: Disk, type: string, approvals: readonly Approval[]): Omit<Terms, 'place'> {
+function termsFor(disk: Disk, type: string, approvals: readonly Approval[]): Omit<PlaceTerms, 'place'> {
   const permission = (property: string): Permission =>
     pathPermission(disk, type, property, approvedIn(disk, type, approvals));
   const kept =
@@ -68,7 +68,7 @@ function termsFor(disk: Disk, type: string, approvals: readonly Approval[]): Omi
 
 /** The policy's path rules, place by place. */
 export class FileRules {
-  readonly places: readonly Terms[];
+  readonly places: readonly PlaceTerms[];
   /** Whether a folder could be moved in from somewhere that the workspace's rules do not reach. */
   private readonly writesOutside: boolean;
 

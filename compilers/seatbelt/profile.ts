@@ -11,7 +11,7 @@ import { all, allow, any, deny, type Filter, FOLDER, only, type Rule, type Secti
 const MAX_PINS = 1000;
 
 /** What `run` adds to a policy's own grants. */
-export interface Additions {
+interface Additions {
   /** An empty folder for the command's temporary files. */
   readonly scratch?: string;
   readonly readable?: readonly string[];

@@ -1,9 +1,8 @@
 import { Disk } from '../../src/survey/disk';
-import { networkGrants } from '../addresses';
-import { enforcementReport } from '../report';
-import { networkReach, sandboxContext, waitingModes } from '../sandbox';
+import { loseFilteredHosts } from '../addresses';
+import { sandboxContext, waitingModes } from '../sandbox';
 import type { Artifact, TargetInput } from '../target';
-import { staticRights } from '../withheld';
+import { compiledRights } from '../withheld';
 import { lossesOf } from './losses';
 import { profileOf } from './profile';
 import { profileText } from './syntax';
@@ -16,17 +15,10 @@ const HEADING = [
 export function compile({ policy, context: chosen }: TargetInput): Artifact {
   const context = sandboxContext(chosen);
   const disk = Disk.open(policy, context);
-  const profile = profileOf(disk, staticRights(disk, context));
+  const profile = profileOf(disk, compiledRights(disk, context));
   const losses = lossesOf(disk, profile);
-  if (networkReach(disk.scope) !== 'all') {
-    const grants = networkGrants(disk.scope);
-    losses.add(grants, 'a static sandbox cannot filter hosts, so it has no network; `umwelt run` can');
-  }
-  const report = enforcementReport(disk.scope, (claim, type) =>
-    ['file', 'outside', 'network'].includes(type) && claim.property !== 'label'
-      ? losses.outcomeOf(claim)
-      : { status: 'not-applicable' },
-  );
+  loseFilteredHosts(disk.scope, losses);
+  const report = losses.report(disk.scope, ['file', 'outside', 'network']);
   const notes = [
     ...waitingModes(policy, chosen),
     'a profile does not filter the environment, set limits or give a private temporary folder; `umwelt run` does',

@@ -5,6 +5,7 @@ import type { Answer } from '../../src/query/answer';
 import type { Policy } from '../../src/query/policy';
 import { Disk } from '../../src/survey/disk';
 import { homeFolder } from '../../src/system/folders';
+import { addTo } from '../../src/system/groups';
 import { expandHome } from '../../world/paths';
 import { enforcementReport } from '../report';
 import { waitingModes } from '../sandbox';
@@ -43,9 +44,7 @@ function namedIds(policy: Policy, type: string): string[] {
 export function compile({ policy, context }: TargetInput): Artifact {
   const disk = Disk.open(policy, context);
   const groups = new Map<Answer, string[]>();
-  const add = (id: string, answer: Answer): void => {
-    if (!groups.get(answer)?.push(id)) groups.set(answer, [id]);
-  };
+  const add = (id: string, answer: Answer): void => addTo(groups, answer, id);
   discoverFiles(disk, policy.meta('discover'), add);
   for (const [type, { subject, properties, ids }] of Object.entries(policy.header.types)) {
     if (subject !== type) continue;

@@ -5,6 +5,7 @@ import { childOf } from '../../world/listing';
 import { ancestorsOf, isWithin, shownPath } from '../../world/paths';
 import type { Losses } from '../losses';
 import type { Mount, Plan } from '../mounts/plan';
+import { isBound, MountTable } from '../mounts/table';
 
 /** For reading, the innermost entry decides. For writing, a denial beats every grant below it. */
 export interface Filesystem {
@@ -33,15 +34,13 @@ export interface FilesystemOptions {
   readonly acceptWeaker: boolean;
 }
 
-const isBound = (mount: Mount | undefined): boolean => mount?.kind === 'read-only' || mount?.kind === 'writable';
-
 /** Words a mount plan as srt's four lists. */
-export class Lists {
+export class FilesystemLists {
   private readonly hidden = new Set<string>();
   private readonly fixed = new Set<string>();
   /** Folders that are hidden only because something in them cannot be spelled. */
   private readonly coarse: string[] = [];
-  private readonly byPath: ReadonlyMap<string, Mount>;
+  private readonly table: MountTable;
 
   constructor(
     private readonly plan: Plan,
@@ -52,39 +51,34 @@ export class Lists {
     if (UNSPELLABLE.test(plan.workspace)) {
       throw new Failure(`\`${plan.workspace}\` would be taken for a glob`, 'move the workspace, or use `umwelt run`');
     }
-    this.byPath = new Map(plan.mounts.map((mount) => [mount.path, mount]));
+    this.table = new MountTable(plan.mounts);
   }
 
   filesystem(hasNetwork: boolean): Filesystem {
     const { mounts, placeholders } = this.plan;
     const { openFolder } = this.options;
     // srt denies the root folder by folder, and leaves /sys out.
-    if (!this.byPath.has('/')) this.hidden.add('/').add('/sys');
-    if (openFolder && (this.byPath.get(openFolder) ?? this.around(openFolder))?.kind !== 'writable')
-      this.fix(openFolder);
+    if (!this.table.at('/')) this.hidden.add('/').add('/sys');
+    if (openFolder && this.table.holding(openFolder)?.kind !== 'writable') this.fix(openFolder);
     for (const { path, kind } of mounts) {
       if (kind === 'empty' || kind === 'masked') this.hide(path);
       // Any mount inside a writable one is there to keep the path from being changed or removed.
-      if (kind !== 'symlink' && this.around(path)?.kind === 'writable') this.fix(path);
+      if (kind !== 'symlink' && this.table.above(path)?.kind === 'writable') this.fix(path);
     }
     for (const { path } of placeholders) this.fix(path);
     const granted = mounts.filter((mount) => isBound(mount) && this.canBeGranted(mount));
     const writable = granted
       .filter((mount) => mount.kind === 'writable' && this.canBeWritten(mount))
       .map(({ path }) => path);
-    const shown = granted.filter(({ path }) => !isBound(this.around(path))).map(({ path }) => path);
+    const shown = granted.filter(({ path }) => !isBound(this.table.above(path))).map(({ path }) => path);
     // On Linux, srt binds a readable folder over the writable ones in it, unless it has to restore those too.
-    const restored = IS_LINUX ? writable.filter((path) => this.around(path)?.kind === 'read-only') : [];
+    const restored = IS_LINUX ? writable.filter((path) => this.table.above(path)?.kind === 'read-only') : [];
     return {
       denyRead: [...this.hidden, ...restored],
       allowRead: [...shown, ...restored, ...(IS_LINUX && hasNetwork ? [PROXY_SOCKETS] : [])],
       allowWrite: writable,
       denyWrite: [...this.fixed],
     };
-  }
-
-  private around(path: string): Mount | undefined {
-    return this.byPath.get(ancestorsOf(path).find((each) => this.byPath.has(each)) ?? '');
   }
 
   private shown(path: string): string {
@@ -128,7 +122,7 @@ export class Lists {
     for (const mount of below)
       this.lose(mount.path, 'editable', `commands can also make new files in ${this.shown(path)}`, 'weaker');
     for (const { name } of this.disk.list(path) ?? []) {
-      if (this.byPath.get(childOf(path, name))?.kind !== 'writable') this.fix(childOf(path, name));
+      if (this.table.at(childOf(path, name))?.kind !== 'writable') this.fix(childOf(path, name));
     }
   }
 

@@ -1,3 +1,4 @@
+import { describeNarrowing } from '../../compilers/mounts/notes';
 import { waitingModes } from '../../compilers/sandbox';
 import { isWithin, shownPath } from '../../world/paths';
 import { loadPolicy } from '../load/load';
@@ -7,7 +8,7 @@ import type { Preparation } from '../sandbox/preparation';
 import { type Backend, runSandboxed, STATUS } from '../sandbox/run';
 import type { Change } from '../staging/changes';
 import type { WriteBack } from '../staging/staging';
-import { counted, printable, shellWord } from '../system/text';
+import { compareText, counted, printable, shellWord } from '../system/text';
 import type { PolicyOptions } from './options';
 import { note, palette, print, printJson, reportFailure } from './output';
 
@@ -32,7 +33,7 @@ function announce({ plan, notes }: Preparation): void {
   );
   const stricter = narrowed
     .slice(0, MOST_NARROWINGS)
-    .map(({ path, loss }) => `stricter than the policy: at \`${shownPath(path, plan.workspace)}\`, ${loss}`);
+    .map((narrowing) => `stricter than the policy: ${describeNarrowing(narrowing, plan.workspace)}`);
   for (const line of [...notes, ...stricter]) note(line);
 }
 
@@ -45,12 +46,12 @@ function listChanges({ applied, refused }: WriteBack, workspace: string, format:
   const changes = [
     ...applied.filter(({ action }) => action !== 'touch').map((change) => ({ ...entry(change), refusal: null })),
     ...refused.map((refusal) => ({ ...entry(refusal.change), refusal: refusalCause(refusal, workspace) })),
-  ].sort((left, right) => (left.path < right.path ? -1 : 1));
-  if (format === 'json') printJson({ changes });
+  ].sort((left, right) => compareText(left.path, right.path));
   const { red } = palette();
-  for (const { action, path, refusal } of format === 'json' ? [] : changes) {
-    print(`${action.padEnd(13)} ${printable(path)}${refusal ? `  ${red('refused:')} ${printable(refusal)}` : ''}`);
-  }
+  const lineOf = ({ action, path, refusal }: (typeof changes)[number]): string =>
+    `${action.padEnd(13)} ${printable(path)}${refusal ? `  ${red('refused:')} ${printable(refusal)}` : ''}`;
+  if (format === 'json') printJson({ changes });
+  else for (const change of changes) print(lineOf(change));
   note(`dry run: ${counted(changes.length, 'change')}, ${refused.length} refused; nothing was applied`);
 }
 

@@ -4,7 +4,7 @@ import { Keeper } from './keeper';
 import { type Loopback, PortMirror } from './ports';
 import { Connections, dial, listen } from './sockets';
 
-export interface NamespaceOptions extends AccessOptions {
+interface NamespaceOptions extends AccessOptions {
   /** Whether any `localhost` port could be allowed. The judge says which. */
   readonly localPorts: boolean;
   /** Runs the rest of its arguments in new user and network namespaces, with loopback up and nothing else changed. */
@@ -13,7 +13,7 @@ export interface NamespaceOptions extends AccessOptions {
   readonly nsenter: string;
 }
 
-export interface NetworkNamespace extends NetworkAccess {
+interface NetworkNamespace extends NetworkAccess {
   /** Put this before the sandbox's command line, which must then make no network namespace of its own. */
   readonly enter: readonly string[];
 }

@@ -8,7 +8,7 @@ import { type Destination, type Judge, openRoute, type Surroundings } from './ro
 import { type Connections, secured, splice, tolerant } from './sockets';
 import type { Upstream } from './upstream';
 
-export interface ProxyOptions {
+interface ProxyOptions {
   readonly judge: Judge;
   readonly surroundings: Surroundings;
   readonly connections: Connections;

@@ -40,7 +40,7 @@ const METADATA_SERVICES = ['[fd00:ec2::254]', '[fd20:ce::254]', '100.100.100.200
 const PATIENCE_BEHIND_PROXY_MS = 1000;
 
 /** An open connection, to the destination itself or to the user's proxy. */
-export interface Route {
+interface Route {
   readonly socket: Socket;
   readonly upstream?: Upstream;
 }

@@ -1,8 +1,3 @@
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { expandHome } from '../../world/paths';
-import { homeFolder } from '../system/folders';
-
 /** What an error message says went wrong with a path. */
 export type Symptom = 'read-only' | 'busy' | 'denied' | 'missing' | 'exists';
 
@@ -34,6 +29,11 @@ const COLOUR = /\x1b\[[\d;]*m/g;
 const LONGEST_LINE = 2000;
 const MOST_CLUES = 100;
 
+/** The texts between quotes. */
+export function quotedIn(text: string): string[] {
+  return [...text.matchAll(QUOTED)].map((match) => match.slice(1).join(''));
+}
+
 function linesOf(output: string): string[] {
   const lines = output.replace(COLOUR, '').split(/[\r\n]+/);
   return [...new Set(lines)].filter((line) => line.length <= LONGEST_LINE);
@@ -41,7 +41,7 @@ function linesOf(output: string): string[] {
 
 /** Programs quote the path, or put it just before the system's message: `cat: .env: Permission denied`. */
 function namesIn(line: string, messageAt: number): string[] {
-  const quoted = [...line.replace(/n't /g, 'nt ').matchAll(QUOTED)].map((match) => match.slice(1).join(''));
+  const quoted = quotedIn(line.replace(/n't /g, 'nt '));
   if (quoted.length > 0) return quoted.filter((name) => !/^E[A-Z]+$/.test(name));
   const before = line.slice(0, messageAt).split(': ').slice(0, -1).at(-1) ?? '';
   const after = line.slice(messageAt).match(/\S*\/\S+/g) ?? [];
@@ -80,28 +80,4 @@ export function unsavedSettings(output: string): string[] {
         'git saved no setting, such as an upstream: `.git/config` is never editable; name the remote and branch each time',
       ]
     : [];
-}
-
-/** The folders that a shell line moves to, last first, and where it starts: its paths are relative to one of them. */
-export function foldersEntered(command: readonly string[], cwd: string): string[] {
-  const moves = command.join(' ').matchAll(/(?:^|[\s;&|('"])cd\s+(?:'([^']+)'|"([^"$]+)"|([^\s;&|)'"$]+))/g);
-  const entered = [...moves].map((match) => resolve(cwd, expandHome(match.slice(1).join(''), homeFolder())));
-  return [...entered.reverse(), cwd];
-}
-
-/** The paths that a shell line seems to give to a program. */
-function operandsOf(program: string, command: readonly string[], cwd: string): string[] {
-  const calls = command.join(' ').matchAll(new RegExp(`(?:^|[\\s;&|('"])${program} +([^;&|)\\n]+)`, 'g'));
-  const names = [...calls].flatMap(([, words = '']) => [
-    ...(words.match(/[^\s'"]+/g) ?? []),
-    ...[...words.matchAll(QUOTED)].map((match) => match.slice(1).join('')),
-  ]);
-  const folders = names.length > 0 ? foldersEntered(command, cwd).slice(-MOST_CLUES) : [];
-  return names.slice(0, MOST_CLUES).flatMap((name) => folders.map((folder) => resolve(folder, name)));
-}
-
-/** What a shell line may remove, or make anew. A wrong guess grants nothing. */
-export function foldersRemade(command: readonly string[], cwd: string): string[] {
-  const made = operandsOf('mkdir', command, cwd).filter((path) => !existsSync(path));
-  return [...made, ...operandsOf('rm(?:dir)?', command, cwd)];
 }

@@ -31,7 +31,7 @@ function namesOf(entries: readonly Dirent[] | undefined): string | null {
 }
 
 /** Gathers evidence while a plan is made. */
-export class Witness implements Observer {
+export class Recorder implements Observer {
   private readonly entries = new Map<string, string>();
   private readonly listings = new Map<string, string | null>();
   private readonly caches = `${stateFolder()}/`;

@@ -1,21 +1,23 @@
 import { dirname, isAbsolute, resolve } from 'node:path';
 import { heldPaths } from '../../compilers/mounts/host';
+import { describeNarrowing } from '../../compilers/mounts/notes';
 import { protectedBelow } from '../../compilers/mounts/obstacles';
 import type { Plan } from '../../compilers/mounts/plan';
 import { expandHome, isWithin, shownPath } from '../../world/paths';
 import { parseAddress } from '../patterns/hosts';
 import { whereOf } from '../query/claims';
-import type { Access as Attempt } from '../staging/review';
+import type { Attempt } from '../staging/review';
 import { entryAt } from '../system/files';
 import { homeFolder } from '../system/folders';
 import type { Job } from './backend';
-import { foldersEntered, hostClues, type PathClue, pathClues, type Symptom } from './clues';
+import { hostClues, type PathClue, pathClues, type Symptom } from './clues';
 import { deniedPrograms } from './denied-programs';
+import { foldersEntered } from './guesses';
 import { judgeOf } from './network';
 import { programsNamed } from './programs';
 import { causeOf, type Terms } from './terms';
 
-export interface Scene {
+interface Scene {
   readonly terms: Terms;
   readonly job: Job;
   /** Absent where the back end has no mounts. */
@@ -79,7 +81,7 @@ function mountsReason(path: string, symptom: Symptom, { terms, plan }: Scene): s
   if (!plan || (symptom !== 'read-only' && symptom !== 'busy')) return undefined;
   if (narrowing) {
     const rule = narrowing.reason ? ` for ${narrowing.reason}` : '';
-    return `the sandbox is stricter than the policy${rule}: at \`${shownPath(narrowing.path, plan.workspace)}\`, ${narrowing.loss}`;
+    return `the sandbox is stricter than the policy${rule}: ${describeNarrowing(narrowing, plan.workspace)}`;
   }
   const held = [...plan.mounts, ...plan.placeholders].find((each) => each.path !== path && isWithin(each.path, path));
   if (held && plan.pins.includes(path)) {

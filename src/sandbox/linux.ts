@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Plan } from '../../compilers/mounts/plan';
 import { shutWhereTracked } from '../../compilers/mounts/planner';
+import { MountTable } from '../../compilers/mounts/table';
 import { gitLayout } from '../../world/git';
 import { isWithin, shownPath } from '../../world/paths';
 import type { WriteBack } from '../staging/staging';
@@ -17,7 +18,7 @@ import { ReplacementWatch } from './replacement';
 import { type Outcome, type Supervision, supervise } from './supervise';
 import type { Terms } from './terms';
 
-export interface MountedRun extends Supervision {
+interface MountedRun extends Supervision {
   readonly backend: 'bwrap' | 'nsjail';
   readonly terms: Terms;
   /** Awaited as late as possible: the network starts up while the mounts are planned. */
@@ -50,7 +51,7 @@ function markIndex(workspace: string, tracked: readonly string[]): IndexMarks | 
 }
 
 function checkFolder(cwd: string, { mounts, workspace }: Plan): void {
-  const around = mounts.findLast(({ path }) => isWithin(cwd, path));
+  const around = new MountTable(mounts).holding(cwd);
   const leadsToMount = cwd === '/tmp' || mounts.some(({ path }) => isWithin(path, cwd));
   if (leadsToMount || (around && around.kind !== 'empty')) return;
   const help = 'change to a folder that the policy makes visible';

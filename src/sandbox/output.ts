@@ -17,7 +17,7 @@ import { systemProgram } from './programs';
 import type { Stream } from './supervise';
 
 /** A view of what a command prints, so that its failure can be explained. */
-export interface Overheard {
+interface Overheard {
   /** The streams to give the command. */
   readonly stdio: readonly Stream[];
   /** The end of what it printed. Resolves once all of that has been passed on. */

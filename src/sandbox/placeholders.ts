@@ -64,7 +64,7 @@ function standBy(plan: Plan, functions: string): () => Promise<string | undefine
  * A launch that first claims what the plan needs on the host, and releases it afterwards. `lines` are further shell
  * commands to run in the same process, which saves starting another.
  */
-export function holding(plan: Plan, launch: Launch, lines: readonly string[] = []): Launch {
+export function withHostClaims(plan: Plan, launch: Launch, lines: readonly string[] = []): Launch {
   const functions = needsHost(plan) ? hostFunctions(plan, `${runs++}-${process.pid}`) : undefined;
   const script = [...lines, ...(functions ? [functions, 'claim || exit 125'] : []), 'exec "$@"'];
   let tidy: ReturnType<typeof standBy> | undefined;

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
+import { planNotes } from '../../compilers/mounts/notes';
 import type { Plan } from '../../compilers/mounts/plan';
-import { type PlanOptions, planNotes, planSandbox } from '../../compilers/mounts/planner';
+import { type PlanOptions, planSandbox } from '../../compilers/mounts/planner';
 import { passingVariables } from '../../compilers/withheld';
 import { gitLayout } from '../../world/git';
 import { notePlace } from '../query/notes';
@@ -9,7 +10,7 @@ import { readNote, writeNote } from '../system/caches';
 import { stampOf } from '../system/files';
 import { shortName } from '../system/folders';
 import { observing } from '../system/observer';
-import { type Evidence, stillHolds, Witness } from './evidence';
+import { type Evidence, Recorder, stillHolds } from './evidence';
 import { concealedPaths, historyLeak, trackedButHidden } from './git/concealed';
 import { type Exclusion, exclusionsFor } from './git/excludes';
 import type { Terms } from './terms';
@@ -56,9 +57,9 @@ function usualPreparation(terms: Terms, staging: boolean): Preparation {
     terms.conceal(last.concealed);
     return last;
   }
-  const witness = new Witness();
-  const preparation = observing(witness, () => workOut(terms, { staging }));
-  const evidence = witness.evidence(terms.disk.outlines.records);
+  const recorder = new Recorder();
+  const preparation = observing(recorder, () => workOut(terms, { staging }));
+  const evidence = recorder.evidence(terms.disk.outlines.records);
   if (evidence) writeNote(...note, { ...preparation, evidence });
   return preparation;
 }

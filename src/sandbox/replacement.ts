@@ -1,7 +1,8 @@
 import { type FSWatcher, watch } from 'node:fs';
 import { dirname } from 'node:path';
 import { heldPaths } from '../../compilers/mounts/host';
-import type { Mount, Plan } from '../../compilers/mounts/plan';
+import type { Plan } from '../../compilers/mounts/plan';
+import { isBound, MountTable } from '../../compilers/mounts/table';
 import { entryAt } from '../system/files';
 
 /** Closing an inotify descriptor takes longer than a quick command does, so those go unwatched. */
@@ -16,15 +17,13 @@ function identity(path: string): string | undefined {
 
 /** The mounts that take something away from the mount around them, and whether that one is writable. */
 function guards({ mounts, placeholders, traps = [] }: Plan): Map<string, boolean> {
-  const kinds = new Map<string, Mount['kind']>(mounts.map(({ path, kind }) => [path, kind]));
-  const around = (path: string): Mount['kind'] | undefined =>
-    path === '/' ? undefined : (kinds.get(dirname(path)) ?? around(dirname(path)));
-  const restricting = mounts.filter(({ path, kind }) => {
-    if (kind === 'read-only') return around(path) === 'writable';
-    return (kind === 'masked' || kind === 'empty') && (around(path) === 'writable' || around(path) === 'read-only');
-  });
+  const table = new MountTable(mounts);
+  const isInWritable = (path: string): boolean => table.above(path)?.kind === 'writable';
+  const restricting = mounts.filter(({ path, kind }) =>
+    kind === 'read-only' ? isInWritable(path) : (kind === 'masked' || kind === 'empty') && isBound(table.above(path)),
+  );
   const paths = [...restricting, ...placeholders].map(({ path }) => path);
-  return new Map([...paths, ...traps].map((path) => [path, around(path) === 'writable']));
+  return new Map([...paths, ...traps].map((path) => [path, isInWritable(path)]));
 }
 
 /**

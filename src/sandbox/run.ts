@@ -12,7 +12,8 @@ import { workspaceState } from '../system/folders';
 import { printable } from '../system/text';
 import type { Job } from './backend';
 import { findBubblewrap } from './backends/bwrap';
-import { foldersRemade, unsavedSettings } from './clues';
+import { unsavedSettings } from './clues';
+import { foldersRemade } from './guesses';
 import { type Ending, runMounted } from './linux';
 import { type NetworkOptions, networkFor, type SandboxNetwork } from './network';
 import { overhear } from './output';
@@ -28,7 +29,7 @@ const MOST_HOSTS = 5;
 
 export type Backend = (typeof BACKENDS)[number];
 
-export interface Request {
+interface Request {
   readonly policy: Policy;
   readonly context: Context;
   readonly argv: readonly string[];
@@ -48,6 +49,9 @@ export interface Request {
   /** Called before the command starts, by the back ends that have a plan. */
   readonly onPrepared?: (preparation: Preparation) => void;
 }
+
+/** The network while it starts up; undefined if the sandbox needs no proxy. */
+type Opening = Promise<SandboxNetwork | undefined>;
 
 const atTerminal = (stream: Stream | undefined): boolean => typeof stream === 'number' && isTerminal(stream);
 
@@ -115,35 +119,37 @@ class Run {
     return { name, path: (require('./backends/nsjail') as typeof import('./backends/nsjail')).findNsjail(writable) };
   }
 
-  private async contain(terms: Terms, opening: Promise<SandboxNetwork | undefined>): Promise<number> {
-    const { argv, cwd, timeoutMs, onDryRun, onPrepared, policy } = this.request;
-    const heard = overhear(this.stdio, workspaceState(policy.workspace));
-    const job = async (variables?: readonly string[]): Promise<Job> => {
-      const { scope, withheld } = terms;
-      const network = await opening;
-      return {
-        command: argv,
-        cwd: realFolder(cwd),
-        env: environmentOf(variables ?? passingVariables(scope, allowedVariables(scope), withheld), network),
-        interactive: this.stdio.slice(0, 3).some(atTerminal),
-        enter: network?.enter ?? [],
-        supplied: network?.files ?? [],
-        sideChannel: this.stdio.length > 3,
-      };
+  /** Without `variables` from a plan, they are worked out here. */
+  private jobFor({ scope, withheld }: Terms, network: SandboxNetwork | undefined, variables?: readonly string[]): Job {
+    return {
+      command: this.request.argv,
+      cwd: realFolder(this.request.cwd),
+      env: environmentOf(variables ?? passingVariables(scope, allowedVariables(scope), withheld), network),
+      interactive: this.stdio.slice(0, 3).some(atTerminal),
+      enter: network?.enter ?? [],
+      supplied: network?.files ?? [],
+      sideChannel: this.stdio.length > 3,
     };
-    let output = '';
-    const common = { terms, stdio: heard.stdio, timeoutMs, say: (line: string) => this.say(line) };
-    const start = async (): Promise<Ending> => {
-      const { backend } = this;
-      if (backend !== 'seatbelt') {
-        const remade = foldersRemade(argv, realFolder(cwd));
-        return runMounted({ ...common, backend, job, remade, dryRun: onDryRun !== undefined, onPrepared });
-      }
+  }
+
+  private async start(terms: Terms, opening: Opening, stdio: readonly Stream[]): Promise<Ending> {
+    const { argv, cwd, timeoutMs, onDryRun, onPrepared } = this.request;
+    const { backend } = this;
+    const common = { terms, stdio, timeoutMs, say: (line: string) => this.say(line) };
+    if (backend === 'seatbelt') {
       const { runInSeatbelt } = require('./backends/seatbelt') as typeof import('./backends/seatbelt');
-      const approved = this.request.approved?.filter((approval) => approval.kind !== 'connect') ?? [];
-      return runInSeatbelt({ ...common, approved, job: await job(), network: await opening });
-    };
-    const ending = await start().finally(async () => {
+      const network = await opening;
+      return runInSeatbelt({ ...common, approved: terms.approved, job: this.jobFor(terms, network), network });
+    }
+    const job = async (variables: readonly string[]): Promise<Job> => this.jobFor(terms, await opening, variables);
+    const remade = foldersRemade(argv, realFolder(cwd));
+    return runMounted({ ...common, backend, job, remade, dryRun: onDryRun !== undefined, onPrepared });
+  }
+
+  private async contain(terms: Terms, opening: Opening): Promise<number> {
+    const heard = overhear(this.stdio, workspaceState(this.request.policy.workspace));
+    let output = '';
+    const ending = await this.start(terms, opening, heard.stdio).finally(async () => {
       output = await heard.finish();
     });
     const lines = this.refusedHosts.slice(0, MOST_HOSTS);
@@ -151,7 +157,7 @@ class Run {
     else if (ending.status !== 0) {
       const { explainFailure } = require('./explain') as typeof import('./explain');
       const seen = atTerminal(this.stdio[2]) ? undefined : output;
-      lines.push(...explainFailure({ ...ending, terms, job: await job(), output: seen }));
+      lines.push(...explainFailure({ ...ending, terms, job: this.jobFor(terms, await opening), output: seen }));
     }
     lines.push(...unsavedSettings(output));
     for (const line of new Set(lines)) this.say(line);

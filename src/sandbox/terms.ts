@@ -7,7 +7,7 @@ import { type Claim, whereOf } from '../query/claims';
 import type { Context } from '../query/entity';
 import type { Policy } from '../query/policy';
 import type { Scope } from '../query/scope';
-import type { Access as Attempt } from '../staging/review';
+import type { Attempt } from '../staging/review';
 import { Disk } from '../survey/disk';
 import { entryAt } from '../system/files';
 import { deniedPrograms } from './denied-programs';
@@ -70,7 +70,7 @@ export class Terms {
     private readonly policy: Policy,
     private readonly context: Context,
     readonly withheld: Withheld,
-    private readonly approved: readonly PathApproval[],
+    readonly approved: readonly PathApproval[],
     marked: readonly Marked[],
   ) {
     this.scope = policy.under(context);

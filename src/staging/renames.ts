@@ -4,7 +4,7 @@ import { groupBy } from '../system/groups';
 import type { Change } from './changes';
 import { inspect, sameContents } from './entries';
 
-export type Rename = readonly [from: Change, to: Change];
+type Rename = readonly [from: Change, to: Change];
 
 const LARGEST_COMPARED = 1n << 20n;
 const MOST_COMPARISONS = 40_000;

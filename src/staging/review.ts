@@ -4,10 +4,11 @@ import { groupBy } from '../system/groups';
 import type { Action, Change } from './changes';
 import { renamesAmong } from './renames';
 
-export type Access = 'read' | 'write' | 'link' | 'delete' | 'make-folder' | 'remove-folder';
+/** What the policy is asked about a path. */
+export type Attempt = 'read' | 'write' | 'link' | 'delete' | 'make-folder' | 'remove-folder';
 
 /** Why the policy refuses, or undefined if it permits. The path is to be taken as spelled, whatever links lie on it. */
-export type Judge = (access: Access, path: string) => string | undefined;
+export type Judge = (attempt: Attempt, path: string) => string | undefined;
 
 /** Changes with the same `group` stand or fall together. */
 export type Accepted = Change & { readonly group: number };
@@ -23,7 +24,7 @@ export interface Review {
   readonly refused: readonly Refusal[];
 }
 
-const ACCESS: Record<Action, Access> = {
+const ATTEMPTS: Record<Action, Attempt> = {
   create: 'write',
   modify: 'write',
   touch: 'write',
@@ -59,7 +60,7 @@ function groupsOf(changes: readonly Change[], judge: Judge): Map<Change, number>
       ? []
       : parts.filter(({ action, path }) => action === 'delete' && !isReadable(path));
     const staying = new Set(unseen.flatMap(({ path }) => [path, ...ancestorsOf(path)]));
-    for (const side of groupBy(parts, ({ path }) => String(staying.has(path))).values()) {
+    for (const side of groupBy(parts, ({ path }) => staying.has(path)).values()) {
       for (const part of side) join(part, side[0] as Change);
     }
   }
@@ -94,17 +95,17 @@ function needlessFolders(changes: readonly Change[], isRefused: (change: Change)
 export function review(found: readonly Change[], judge: Judge): Review {
   const causes = new Map<Change, string | Change>();
   const changes = found.filter((change) => {
-    const cause = judge(change.isLink ? 'link' : ACCESS[change.action], change.path) ?? change.obstacle;
+    const cause = judge(change.isLink ? 'link' : ATTEMPTS[change.action], change.path) ?? change.obstacle;
     // Opening a file for writing copies it up. That is no change, but saying so of a hidden file would confirm a guess.
     if (cause !== undefined && change.action === 'touch' && judge('read', change.path) === undefined) return false;
     if (cause !== undefined) causes.set(change, cause);
     return true;
   });
   const groups = groupsOf(changes, judge);
-  const members = groupBy(changes, (change) => String(groups.get(change)));
+  const members = groupBy(changes, (change) => groups.get(change));
   const dependents = dependentsOf(changes);
   for (const [change, cause] of causes) {
-    const group = String(groups.get(change));
+    const group = groups.get(change);
     for (const other of [...(members.get(group) ?? []), ...dependents(change)]) {
       if (!causes.has(other)) causes.set(other, typeof cause === 'string' ? change : cause);
     }

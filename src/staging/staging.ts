@@ -19,7 +19,7 @@ export interface WriteBack {
 }
 
 /** The staged writes of one run. */
-export interface Staging {
+interface Staging {
   readonly layers: readonly Layer[];
   /** To be called once every process of the sandbox has gone. */
   finish(judge: Judge): WriteBack;
@@ -27,7 +27,7 @@ export interface Staging {
   discard(): void;
 }
 
-export interface Recovery extends WriteBack {
+interface Recovery extends WriteBack {
   /** Whether the earlier run was killed in its write-back. If not, its command was, and nothing is applied. */
   readonly resumed: boolean;
 }

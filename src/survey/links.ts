@@ -13,7 +13,8 @@ import { CLOCK_SLACK_MS } from './outlines';
 /** A remembered search is checked against this many of the shallowest folders, and repeated whole when this old. */
 const WATCHED_FOLDERS = 64;
 const MAX_AGE_MS = 10 * 60_000;
-const MAX_ROUNDS = 8;
+/** Each round follows one more link, and the kernel follows no more than 40 on one path. */
+const MAX_ROUNDS = 40;
 
 interface Search {
   readonly links: readonly string[];

@@ -12,7 +12,7 @@ import { Cursor } from './cursor';
 import { Disk } from './disk';
 
 /** What a question is about, and the answer. */
-export interface Subject {
+interface Subject {
   readonly entity: Entity;
   readonly answer: Answer;
   readonly context: Context;

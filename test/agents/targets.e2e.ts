@@ -118,7 +118,7 @@ describeWith(['bwrap', 'socat', 'rg', 'curl'], 'Claude Code', () => {
 
   test('enforces the file rules on its tools', async () => {
     const byName = 'dir#/docs file[name$=".md"] { editable: true; } file#/docs/d.md { deletable: false; }';
-    await play(compiled('claude-settings', `${FILES} ${TOOLS} ${byName}`), [
+    await play(compiled('claude-settings', `${FILES} ${TOOLS} ${byName}`, '--accept-weaker'), [
       ['Read', 'README.md', true],
       ['Read', '.env', false],
       ['Read', 'src/certs/k.pem', false],
@@ -134,6 +134,17 @@ describeWith(['bwrap', 'socat', 'rg', 'curl'], 'Claude Code', () => {
       ['Write', 'docs/folder.md/new.sh', false],
       ['Write', '~/sdk/new', false],
     ]);
+  });
+
+  test('without `--accept-weaker`, makes nothing in another letter case, and cannot read a partly shown workspace', async () => {
+    await play(compiled('claude-settings', `${FILES} ${TOOLS}`), [
+      ['Read', 'README.md', true],
+      ['Write', 'SRC/new.ts', false],
+      ['Write', '../WORK/src/new.ts', false],
+    ]);
+    const space = compiled('claude-settings', `${TOOLS} dir#/src { visible: true; }`);
+    const { tools } = await play(space, []);
+    expect(tools.filter((name) => ['Read', 'Grep', 'Glob'].includes(name))).toEqual([]);
   });
 
   test('its file tools are never wider than the cascade', async () => {
@@ -154,7 +165,9 @@ describeWith(['bwrap', 'socat', 'rg', 'curl'], 'Claude Code', () => {
         tried.includes(each) ? !results[tried.indexOf(each)].failed || 'denied' : undefined,
       );
     };
-    await checkParity({ target: 'claude-settings', attempt, extra: TOOLS, onlyWider: true, context: {} }, 20);
+    // What `--accept-weaker` adds is not among the attempts, and without it few could work.
+    const options = { extra: TOOLS, onlyWider: true, context: {}, acceptWeaker: true };
+    await checkParity({ target: 'claude-settings', attempt, ...options }, 20);
   });
 
   test('takes odd names as text', async () => {
@@ -168,12 +181,15 @@ describeWith(['bwrap', 'socat', 'rg', 'curl'], 'Claude Code', () => {
   });
 
   test('hides what no rule shows', async () => {
-    await play(compiled('claude-settings', `${TOOLS} dir#/src file:not([name$=".pem"]) { visible: true; }`), [
-      ['Read', 'src/a.ts', true],
-      ['Read', 'src/certs/k.pem', false],
-      ['Read', '.env', false],
-      ['Read', 'app/[id]/key', false],
-    ]);
+    await play(
+      compiled('claude-settings', `${TOOLS} dir#/src file:not([name$=".pem"]) { visible: true; }`, '--accept-weaker'),
+      [
+        ['Read', 'src/a.ts', true],
+        ['Read', 'src/certs/k.pem', false],
+        ['Read', '.env', false],
+        ['Read', 'app/[id]/key', false],
+      ],
+    );
   });
 
   test('enforces the rules on programs and tools', async () => {

@@ -38,7 +38,7 @@ function build({ files, link, policy, within }, extra) {
 
 /** Tries everything on every path of generated worlds, and compares with the cascade. */
 export async function checkParity(
-  { target, attempt, extra = '', onlyWider = false, context = sandboxContext({}) },
+  { target, attempt, extra = '', onlyWider = false, acceptWeaker = false, context = sandboxContext({}) },
   runs,
 ) {
   const { compile } = require(`../../compilers/${target}/target`);
@@ -49,7 +49,7 @@ export async function checkParity(
     const attempts = attemptsOn([workspace, shared]);
     const verdicts = attempts.map((each) => verdictOn(disk, each));
     const before = [workspace, shared].flatMap(entriesOf);
-    const { contents, report } = compile({ policy, context: {}, acceptWeaker: false });
+    const { contents, report } = compile({ policy, context: {}, acceptWeaker });
     const isReported = ({ rule }) =>
       report.some(({ status, file, line }) => status === 'stricter' && file === rule?.file && line === rule.line);
     const faults = (await attempt(contents, attempts, workspace)).flatMap((result, index) => {

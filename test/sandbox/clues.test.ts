@@ -1,4 +1,5 @@
-import { foldersEntered, foldersRemade, hostClues, pathClues } from '../../src/sandbox/clues';
+import { hostClues, pathClues } from '../../src/sandbox/clues';
+import { foldersEntered, foldersRemade } from '../../src/sandbox/guesses';
 
 test.each([
   ['cat: .env: Permission denied', 'denied', '.env'],

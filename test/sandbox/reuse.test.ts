@@ -26,10 +26,10 @@ function warmed(tree = {}) {
 }
 
 describeWith(['bwrap', 'git'], 'the last plan', () => {
-  test('is reused while files are only edited', () => {
+  test('is reused while ordinary files are edited, come and go', () => {
     const box = warmed();
     const before = noteOf(box);
-    box.sh('echo more >> a/b/plain');
+    box.sh('echo more >> a/b/plain; mv a/b/plain a/b/other; touch a/new');
     expect([box.sh(SEARCH).stdout, noteOf(box)]).toEqual(['done\n', before]);
     expect(box.exec(['printenv', 'APP_NEW'], { env: { APP_NEW: 'new' } }).stdout).toBe('new\n');
   });
@@ -39,6 +39,7 @@ describeWith(['bwrap', 'git'], 'the last plan', () => {
     ['a pattern gets a new match', 'mkdir a/b/c; echo SECRET > a/b/c/new.pem'],
     ['a file is renamed to match', 'echo SECRET > a/b/plain; mv a/b/plain a/b/plain.pem'],
     ['a hidden name becomes a link', 'echo SECRET > a/b/plain; rm key.pem; ln -s a/b/plain key.pem'],
+    ['a new name is a link to a hidden file', 'ln secrets/key a/b/new'],
     ['a hidden file gets another name', 'rm a/b/plain; ln secrets/key a/b/plain'],
     [
       'git starts to track a hidden file',
@@ -50,11 +51,25 @@ describeWith(['bwrap', 'git'], 'the last plan', () => {
     expect(box.sh(SEARCH).stdout).toBe('done\n');
   });
 
+  test('is dropped when a link that it rebuilds gets another target', () => {
+    const box = sandboxWith('file[name$=".md"] { visible: true; }', {
+      'a.md': 'a',
+      'b.md': 'b',
+      'c.md': { link: 'a.md' },
+    });
+    for (let round = 0; round < 2; round++) expect(box.sh('cat c.md').stdout).toBe('a');
+    box.spawn('ln', ['-sf', 'b.md', 'c.md']);
+    expect(box.sh('cat c.md').stdout).toBe('b');
+  });
+
   test('is dropped for a change deep in a large tree', async () => {
     const box = sandboxWith(POLICY, Object.fromEntries(Array.from({ length: 500 }, (_, n) => [`many/${n}/in/`, ''])));
     // Only a folder that has been still for a while is known by its change time.
     await new Promise((resolve) => setTimeout(resolve, 2100));
-    box.exec(['true']);
+    for (let round = 0; round < 2; round++) box.exec(['true']);
+    const before = noteOf(box);
+    box.write({ 'many/98/in/ordinary': '' });
+    expect([box.sh(SEARCH).stdout, noteOf(box)]).toEqual(['done\n', before]);
     for (const folder of ['many/99/in', 'many/0']) {
       box.write({ [`${folder}/new.pem`]: 'SECRET' });
       expect(box.sh(SEARCH).stdout).toBe('done\n');

@@ -1,9 +1,10 @@
-import { readdirSync, renameSync, symlinkSync } from 'node:fs';
+import { readdirSync, renameSync, statSync, symlinkSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import fc from 'fast-check';
 import { loadPolicy } from '../../src/load/load';
 import { Disk } from '../../src/survey/disk';
 import { isCreatable } from '../../src/survey/newcomers';
+import { outlinesHold } from '../../src/survey/outlines';
 import { placesWhere } from '../../src/survey/survey';
 import { workspaceState } from '../../src/system/folders';
 import * as generate from '../cascade/generators';
@@ -244,6 +245,20 @@ test('in a large tree, stored outlines never miss a change', () => {
   expect(readdirSync(workspaceState(workspace))).toContainEqual(expect.stringMatching(/^outlines/));
   for (const folder of folders) renameSync(join(workspace, folder, 'plain'), join(workspace, folder, '.env'));
   expect(hidden()).toEqual(folders.map((folder) => `${folder}/.env`).sort());
+});
+
+test('a folder that takes the place of one with the same change time is listed again', () => {
+  const policy = policyOf(HIDING, { 'a/.env': '' });
+  const folder = join(policy.workspace, 'a');
+  const { ino, ctimeMs } = statSync(folder);
+  const holds = (inode) => outlinesHold([[folder, '', inode, ctimeMs]], policy, Disk.open(policy).names);
+  expect([holds(ino), holds(ino + 1)]).toEqual([true, false]);
+});
+
+test('a restriction follows a long chain of linked folders', () => {
+  const chain = Array.from({ length: 20 }, (_, n) => [`d${n}/next`, { link: `../d${n + 1}` }]);
+  const policy = policyOf(`${OPEN} dir#/d0 { visible: false }`, { ...Object.fromEntries(chain), 'd20/key': '', e: '' });
+  expect(values(Disk.open(policy), 'visible', 'd20/key', 'e')).toEqual(['false', 'true']);
 });
 
 test("a default on a link's name does not carry over to its target", () => {

@@ -4,6 +4,7 @@ import { Losses } from '../../compilers/losses';
 import { hostLists } from '../../compilers/srt/hosts';
 import { compile as srt } from '../../compilers/srt/target';
 import { policyOf } from '../support/policy';
+import { scratchFolder, writeTree } from '../support/scratch';
 
 // test/agents/targets.e2e.ts gives these to the real programs.
 
@@ -71,6 +72,34 @@ describe('srt', () => {
   });
 });
 
+describe.each([
+  ['srt', srt],
+  ['claude-settings', claudeSettings],
+])('variables in %s', (_, compile) => {
+  const deniedBy = ({ sandbox, credentials = sandbox.credentials }) => credentials.envVars.map(({ name }) => name);
+
+  test('one that is denied by name is denied although it is not set', () => {
+    const result = compiled(compile, 'env { allow: true; } env#LATER { allow: false; }');
+    expect([deniedBy(result), result.statuses['env#LATER allow']]).toEqual([['LATER'], 'exact']);
+  });
+
+  test.each(['env[name$="_TOKEN"]', 'env:not(#PATH)', 'env#a-b'])(
+    'a restriction on %s is refused, or weaker',
+    (selector) => {
+      const text = `env { allow: true; }\n${selector} { allow: false; }`;
+      expect(() => compiled(compile, text)).toThrow(/^policy.umw:2: variables can only be denied/);
+      expect(compiled(compile, text, {}, true).statuses[`${selector} allow`]).toBe('weaker');
+    },
+  );
+});
+
+test('srt withholds a labelled variable from a sandbox that could send it on', () => {
+  const policy = (selector) => `env, network#a.example.test { allow: true; } ${selector} { label: secret; }
+    call:carries(secret) network { allow: false; }`;
+  expect(compiled(srt, policy('env#KEY')).credentials.envVars).toEqual([{ name: 'KEY', mode: 'deny' }]);
+  expect(() => compiled(srt, policy('env[name$="_KEY"]'))).toThrow('variables can only be denied');
+});
+
 describe('claude-settings', () => {
   const settingsOf = (text, tree = {}, acceptWeaker = false) =>
     compiled(claudeSettings, `tool.builtin { allow: true; } ${text}`, tree, acceptWeaker);
@@ -86,9 +115,13 @@ describe('claude-settings', () => {
   });
 
   test('"all but these" narrows a grant, and git stays editable', () => {
-    const { permissions } = settingsOf('file { editable: true; } file:not(#/src, #/.git) { editable: false; }', {
-      '.git/x': '',
-    });
+    const { permissions } = settingsOf(
+      'file { editable: true; } file:not(#/src, #/.git) { editable: false; }',
+      {
+        '.git/x': '',
+      },
+      true,
+    );
     expect(only('Edit', permissions.allow)).toEqual(['Edit(//W/src)', 'Edit(//W/.git)']);
     expect(permissions.deny).toContain('Edit(//W/.git/hooks)');
     expect(permissions.deny).not.toContain('Edit(//W/.git)');
@@ -128,6 +161,42 @@ describe('claude-settings', () => {
     const { allow, deny } = settingsOf(text).permissions;
     expect(only('Bash', allow)).toEqual(allowed);
     expect([...denied, ...notDenied].filter((rule) => deny.includes(rule))).toEqual(denied);
+  });
+
+  test('its globs ignore case, so edits are granted only as something weaker', () => {
+    const text = 'file { visible: true; } dir#/src { editable: true; }';
+    const [strict, weak] = [false, true].map((acceptWeaker) => settingsOf(text, { 'src/a': '' }, acceptWeaker));
+    expect([strict, weak].map(({ permissions }) => only('Edit', permissions.allow))).toEqual([[], ['Edit(//W/src)']]);
+    expect([strict, weak].map(({ statuses }) => statuses['dir#/src editable'])).toEqual(['stricter', 'weaker']);
+  });
+
+  test('a folder outside is not granted to the file tools if a namesake in another case exists', () => {
+    const top = writeTree(scratchFolder(), { 'sdk/a': '', 'SDK/a': '', 'lib/a': '' });
+    const { allow } = settingsOf(`file, outside#${top}/sdk, outside#${top}/lib { visible: true; }`).permissions;
+    expect(allow.filter((rule) => rule.includes(top))).toEqual([`Read(/${top}/lib/**)`]);
+  });
+
+  test.each([
+    ['dir#/src { visible: true; }', 'dir#/src visible'],
+    ['file { visible: true; } file:not(#/src) { visible: false; }', 'file:not(#/src) visible'],
+  ])('where a new hidden file could be read, the reading tools are denied, or weaker: %s', (text, declaration) => {
+    const [strict, weak] = [false, true].map((accepts) => settingsOf(text, { 'src/a': '', other: '' }, accepts));
+    expect(strict.permissions.deny).toEqual(expect.arrayContaining(['Read', 'Grep', 'Glob']));
+    expect(only('Read', weak.permissions.deny)).toContain('Read(//W/other)');
+    expect(weak.permissions.deny).not.toContain('Read');
+    expect([strict, weak].map(({ statuses }) => statuses[declaration])).toEqual(['stricter', 'weaker']);
+  });
+
+  test('a restriction with two tests holds for files that do not exist yet', () => {
+    const { permissions } = settingsOf('file { visible: true; } dir#/src file[name$=".pem"] { visible: false; }');
+    expect(permissions.deny).toContain('Read(//W/src/**/*.pem)');
+    expect(permissions.deny).not.toContain('Read');
+  });
+
+  test("a restriction on a class reaches the world file's programs", () => {
+    const world = { 'world.yml': 'programs:\n  shipit: { classes: publish }\n' };
+    const { deny } = settingsOf('exec { allow: true; } exec.publish { allow: false; }', world).permissions;
+    expect(deny).toContain('Bash(shipit *)');
   });
 
   test('MCP tools are allowed by name or by server', () => {

@@ -1,11 +1,11 @@
 import { INSTALL_ADVICE, NAMESPACE_ADVICE } from '../../../compilers/bwrap/advice';
-import { SHARES_TERMINAL, underInit } from '../../../compilers/bwrap/init';
 import { type Extras, sectionsFor, wordsOf } from '../../../compilers/bwrap/options';
 import { seccompFilter } from '../../../compilers/bwrap/seccomp';
+import { SHARES_TERMINAL, underInit } from '../../../compilers/mounts/init';
 import type { Plan } from '../../../compilers/mounts/plan';
 import { Failure } from '../../system/failure';
 import { INPUT_FD, type Job, type Launch, STATUS_FD } from '../backend';
-import { holding } from '../placeholders';
+import { withHostClaims } from '../placeholders';
 import { awaitEnd } from '../processes';
 import { hostProgram } from '../programs';
 
@@ -50,7 +50,7 @@ export function bwrapLaunch(plan: Plan, job: Job, overlays?: Extras['overlays'])
       if (first !== undefined && !report.includes('"exit-code"')) awaitEnd(Number(first));
     },
   };
-  return holding(plan, launch, [
+  return withHostClaims(plan, launch, [
     `if ${SHARES_TERMINAL}; then trap '' INT QUIT; fi`,
     `exec ${SPARE_FD}>&2 2>&${STATUS_FD}`,
   ]);

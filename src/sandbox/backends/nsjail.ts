@@ -1,6 +1,6 @@
 import { closeSync, openSync, readlinkSync, unlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { SHARES_TERMINAL, underInit } from '../../../compilers/bwrap/init';
+import { SHARES_TERMINAL, underInit } from '../../../compilers/mounts/init';
 import type { Plan } from '../../../compilers/mounts/plan';
 import { configText } from '../../../compilers/nsjail/config';
 import { thisMachine } from '../../../compilers/nsjail/machine';
@@ -10,7 +10,7 @@ import { isTerminal } from '../../system/descriptors';
 import { Failure } from '../../system/failure';
 import { makePrivateFolder, stateFolder } from '../../system/folders';
 import { INPUT_FD, type Job, type Launch, STATUS_FD } from '../backend';
-import { holding } from '../placeholders';
+import { withHostClaims } from '../placeholders';
 import { hostProgram } from '../programs';
 
 /** nsjail exits with 255 when it fails, as a command might, so the sandbox's first process reports in. */
@@ -67,7 +67,7 @@ export function nsjailLaunch(plan: Plan, job: Job): Launch {
     started: (_, report) => report.includes(STARTED),
     release: () => closeSync(config),
   };
-  return holding(plan, launch, [
+  return withHostClaims(plan, launch, [
     `exec ${INPUT_FD}</proc/${process.pid}/fd/${config}`,
     // nsjail would answer Ctrl-C by killing the command, even if the signal were ignored.
     `if ${SHARES_TERMINAL}; then set -- /usr/bin/env --block-signal=INT,QUIT "$@"; fi`,

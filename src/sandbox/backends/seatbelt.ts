@@ -1,8 +1,8 @@
 import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { underInit } from '../../../compilers/bwrap/init';
 import { ACCESS } from '../../../compilers/mounts/access';
+import { underInit } from '../../../compilers/mounts/init';
 import { resourcesOf } from '../../../compilers/sandbox';
 import { profileOf } from '../../../compilers/seatbelt/profile';
 import { profileText } from '../../../compilers/seatbelt/syntax';
@@ -13,7 +13,7 @@ import type { SandboxNetwork } from '../network';
 import { type Outcome, type Supervision, supervise } from '../supervise';
 import type { PathApproval, Terms } from '../terms';
 
-export interface SeatbeltRun extends Supervision {
+interface SeatbeltRun extends Supervision {
   readonly terms: Terms;
   readonly approved: readonly PathApproval[];
   readonly job: Job;

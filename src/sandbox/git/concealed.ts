@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Plan } from '../../../compilers/mounts/plan';
-import { holdsMounts } from '../../../compilers/mounts/planner';
+import { holdsMounts } from '../../../compilers/mounts/table';
 import { withheldLabel } from '../../../compilers/withheld';
 import { trackedFiles } from '../../../world/git';
 import { ancestorsOf, isWithin } from '../../../world/paths';

@@ -1,4 +1,4 @@
-import type { Resources } from '../mounts/plan';
+import type { Resources } from './plan';
 
 /**
  * A shell test. Where it holds, the launcher ignores Ctrl-C, which would otherwise kill bubblewrap and with it a
