@@ -13,7 +13,7 @@ describe.each([
 
   test('names a grant inside another, where one obstacle defeats both', () => {
     const text = 'dir#/a { editable: true; } dir#/a/b { editable: true; } file[name$=".lock"] { editable: false; }';
-    const policy = policyOf(text, { 'a/b/c': '' });
+    const policy = policyOf(text, { 'a/b/': '' });
     expect(['dir#/a', 'dir#/a/b'].map((selector) => statusOf(policy, selector))).toEqual(['stricter', 'stricter']);
   });
 

@@ -256,9 +256,11 @@ test('a folder that takes the place of one with the same change time is listed a
 });
 
 test('a restriction follows a long chain of linked folders', () => {
-  const chain = Array.from({ length: 20 }, (_, n) => [`d${n}/next`, { link: `../d${n + 1}` }]);
-  const policy = policyOf(`${OPEN} dir#/d0 { visible: false }`, { ...Object.fromEntries(chain), 'd20/key': '', e: '' });
-  expect(values(Disk.open(policy), 'visible', 'd20/key', 'e')).toEqual(['false', 'true']);
+  // Each link leads to a folder that the walk has already passed.
+  const chain = Array.from({ length: 20 }, (_, n) => [`d${n + 11}/next`, { link: `../d${n + 10}` }]);
+  const tree = { ...Object.fromEntries(chain), 'd10/key': '', e: '' };
+  const policy = policyOf(`${OPEN} dir#/d30 { visible: false }`, tree);
+  expect(values(Disk.open(policy), 'visible', 'd10/key', 'e')).toEqual(['false', 'true']);
 });
 
 test("a default on a link's name does not carry over to its target", () => {
