@@ -28,7 +28,7 @@ function compare(work, space, { hidden, denyRead, hosts = [], atLeast, rounds })
   for (const path of [toggled, folder]) rmSync(path, { recursive: true, force: true });
   report(work, times.umwelt, 'srt', times.srt, { atLeast });
   report('  the same, just after a file came or went', times.changed, 'srt', times.srt, { atLeast });
-  report('  the same, just after a folder came or went', times.replanned, 'srt', times.srt);
+  report('  the same, just after a folder came or went', times.replanned, 'srt', times.srt, { atLeast: 1 });
   return times;
 }
 
