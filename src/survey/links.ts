@@ -5,7 +5,7 @@ import type { Entity } from '../query/entity';
 import { notePlace } from '../query/notes';
 import { readNote, writeNote } from '../system/caches';
 import { entryAt, stampOf } from '../system/files';
-import { Cursor } from './cursor';
+import { Cursor, type Kind } from './cursor';
 import type { Disk } from './disk';
 import type { Mirror } from './names';
 import { CLOCK_SLACK_MS } from './outlines';
@@ -13,7 +13,8 @@ import { CLOCK_SLACK_MS } from './outlines';
 /** A remembered search is checked against this many of the shallowest folders, and repeated whole when this old. */
 const WATCHED_FOLDERS = 64;
 const MAX_AGE_MS = 10 * 60_000;
-const MAX_ROUNDS = 8;
+/** Each round follows one more link, and the kernel follows no more than 40 on one path. */
+const MAX_ROUNDS = 40;
 
 interface Search {
   readonly links: readonly string[];
@@ -28,7 +29,7 @@ interface Search {
 export class LinkFinder {
   private readonly links = new Set<string>();
   private readonly stamps = new Map<string, string>();
-  private readonly restrictedKinds = new Map<number | string, boolean>();
+  private readonly restrictedKinds = new Map<Kind, boolean>();
   private restricting: Set<number> | undefined;
   private hasNews = false;
 
