@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { median, PROJECT, peer, report, scratch } from '../support.mjs';
 
 const require = createRequire(import.meta.url);
@@ -49,6 +50,8 @@ function umwelt(rules) {
 }
 
 function cedar(rules) {
+  // Node 20 aborts if it deoptimises a function while an inlined call to Wasm that returns an object is under way.
+  setFlagsFromString('--no-turbo-inline-js-wasm-calls');
   const engine = require(join(peer('@cedar-policy/cedar-wasm'), 'nodejs/cedar_wasm.js'));
   const lines = rules.map((rule) => {
     const principal = rule.user ? `principal == User::"${rule.user}"` : 'principal';
