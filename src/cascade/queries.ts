@@ -45,7 +45,7 @@ function match(): string {
   return builder
     .selectFrom(each(parameter('tokens'), 'tokens'))
     .crossJoin('anchors')
-    .select(sql`json_group_array(distinct anchors.compound)`.as('matched'))
+    .select(sql`json_group_array(distinct anchors.compound order by anchors.compound)`.as('matched'))
     .where('anchors.type', '=', parameter('type'))
     .where(sql<boolean>`anchors.token = tokens.value`)
     .where(sql<boolean>`(anchors.fact is null or ${passes('anchors', 'anchors')})`)
@@ -133,6 +133,28 @@ function effectiveProperties(): Selection<'profiles'> {
     .select(['winner.rule_id', 'winner.tier', 'winner.amount', 'winner.id as claim']) as Selection<'profiles'>;
 }
 
+/**
+ * Groups the claims that can decide a property by all that the meet reads of them, but for their order. Answers are
+ * shared within a group, so whatever else the meet comes to read must be added here.
+ */
+function alike(): string {
+  const conditions = builder
+    .selectFrom('conditions')
+    .select(sql`group_concat(conditions.compound)`.as('compounds'))
+    .where('conditions.selector', '=', column('claims', 'selector'));
+  const isUnion = builder
+    .selectFrom('properties')
+    .select(sql.lit(1).as('one'))
+    .where(sql<boolean>`properties.name = ${parameter('property')} and properties.direction = 'union'`);
+  return builder
+    .selectFrom('claims')
+    .select(sql`json_group_array(json_array(claims.compound, claims.id))`.as('list'))
+    .where(sql<boolean>`claims.property in (select input from inputs where inputs.property = ${parameter('property')})`)
+    .groupBy(['claims.property', 'claims.policy', 'claims.layer', 'claims.restricts', 'claims.value'])
+    .groupBy([sql`claims.precedence - claims.id`, conditions, sql`iif(exists ${isUnion}, claims.position, null)`])
+    .compile().sql;
+}
+
 /** Stands in for the tables of an exported database, with one entity and one context. */
 const ONE_QUESTION = `with profiles(type, matched) as (select @type, @matched),
   situations(id, policy, holding) as (select key, value ->> 0, value -> 1 from json_each(@situations)) `;
@@ -147,6 +169,7 @@ export function preparedQueries(): Queries {
     match: match(),
     effective: ONE_QUESTION + effective.compile().sql,
     candidates: ONE_QUESTION + candidates.compile().sql,
+    alike: alike(),
   };
 }
 

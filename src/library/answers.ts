@@ -1,16 +1,18 @@
 import { normalize } from 'node:path/posix';
 import { expandHome, isWithin } from '../../world/paths';
-import type { Answer as Cascade } from '../query/answer';
 import type { Claim } from '../query/claims';
 import type { Entity as Subject } from '../query/entity';
+import type { PropertyInfo } from '../query/header';
+import { remembered } from '../query/memory';
 import { parseEntity } from '../query/phrases';
 import type { Policy } from '../query/policy';
+import type { Effective } from '../query/scope';
 import { Failure } from '../system/failure';
 import { homeFolder } from '../system/folders';
 import type { Answer, Entity, Grounds } from './types';
 
 const UNTIDY_PATH = /^[^/]|\/\.\.?(?:\/|$)|\/\/|\/$/;
-const known = new WeakMap<Cascade, Map<string, Answer>>();
+const known = new WeakMap<Policy, Map<string, Answer[]>>();
 
 function workspaceId(id: string): string {
   if (!UNTIDY_PATH.test(id)) return id;
@@ -42,24 +44,25 @@ export function groundsOf({ policy: { role, file }, rule, tier, justification }:
   return { policy: { role, file }, rule: cited, justification };
 }
 
-/** Entities that no rule tells apart share one frozen answer. */
-export function answerOf(cascade: Cascade, property: string): Answer {
-  let answers = known.get(cascade);
-  if (!answers) {
-    answers = new Map();
-    known.set(cascade, answers);
-  }
-  let answer = answers.get(property);
-  if (!answer) {
-    const value = cascade.value(property);
-    const { isSet, scale } = cascade.policy.header.properties[property] ?? {};
-    answer = Object.freeze({
-      value,
-      allowed: value === 'true',
-      ...(isSet ? { items: Object.freeze(cascade.items(property)) } : !scale && { amount: cascade.amount(property) }),
-      ...groundsOf(cascade.winner(property)),
-    });
-    answers.set(property, answer);
+function newAnswer(policy: Policy, property: string, { value, amount, claim }: Effective): Answer {
+  const { isSet, scale } = policy.header.properties[property] as PropertyInfo;
+  return Object.freeze({
+    value,
+    allowed: value === 'true',
+    ...(isSet ? { items: Object.freeze(JSON.parse(value ?? '[]')) } : !scale && { amount: amount ?? undefined }),
+    ...groundsOf(policy.claim(claim)),
+  });
+}
+
+/** Entities for which the same claim wins share one frozen answer. */
+export function answerOf(policy: Policy, property: string, row: Effective): Answer {
+  if (!known.has(policy)) known.set(policy, new Map());
+  const byClaim = remembered(known.get(policy) as Map<string, Answer[]>, property, () => []);
+  let answer = byClaim[row.claim];
+  // The value of a set comes from more claims than the winner.
+  if (answer?.value !== row.value) {
+    answer = newAnswer(policy, property, row);
+    byClaim[row.claim] = answer;
   }
   return answer;
 }

@@ -41,12 +41,14 @@ export class PolicyView implements Api.Policy {
   }
 
   ask(entity: Api.Entity | string, property: string): Api.Answer {
-    return answerOf(this.scope.ask(subjectNamed(entity, this.scope.policy)), property);
+    const { policy } = this.scope;
+    const subject = subjectNamed(entity, policy);
+    return answerOf(policy, property, this.scope.effective(subject.type, policy.match(subject), property));
   }
 
   askPath(path: string, property: string): Api.Answer {
     const disk = Disk.open(this.scope.policy, this.context, { quick: true });
-    return answerOf(disk.judge(expandHome(path, homeFolder())).answer, property);
+    return answerOf(disk.policy, property, disk.judge(expandHome(path, homeFolder())).answer.row(property));
   }
 
   decide(call: Api.Call): Api.Decision {

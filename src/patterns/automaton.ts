@@ -1,5 +1,7 @@
-import { ANYTHING, admits, type Pattern, type Step } from './pattern';
+import { ANYTHING, admits, type Pattern } from './pattern';
 import { TrieNode, type TrieOptions } from './trie';
+
+type Key = number | string;
 
 /** All that the patterns can tell about a text so far. Texts that reach the same state are alike from there on. */
 export class State {
@@ -7,6 +9,7 @@ export class State {
   readonly isSettled: boolean;
   /** Whether any pattern matches the text so far. */
   readonly isMatch: boolean;
+  private signatureFound = -1;
   private wildcardsFound: boolean | undefined;
   // Most states are only ever left by one character, so a table is made for the second.
   private firstCode = -1;
@@ -17,11 +20,15 @@ export class State {
     private readonly automaton: Automaton,
     readonly id: number,
     readonly nodes: readonly TrieNode[],
-    /** Equal for two states exactly when the same patterns match. */
-    readonly signature: number,
   ) {
-    this.isMatch = nodes.some((node) => node.ends.length > 0);
+    this.isMatch = nodes.some(isEnd);
     this.isSettled = nodes.every(matchesAllRest);
+  }
+
+  /** Equal for two states exactly when the same patterns match. */
+  get signature(): number {
+    if (this.signatureFound < 0) this.signatureFound = this.automaton.signatureOf(this.nodes.filter(isEnd));
+    return this.signatureFound;
   }
 
   /** Whether a wildcard could tell apart the names that come next, or what lies below them. */
@@ -34,7 +41,7 @@ export class State {
 
   /** Positions of the patterns that match the text so far. */
   get matched(): number[] {
-    return this.nodes.flatMap((node) => node.ends);
+    return ([] as number[]).concat(...this.nodes.map((node) => node.ends));
   }
 
   after(text: string): State {
@@ -51,18 +58,16 @@ export class State {
     const char = String.fromCodePoint(code);
     const reached: TrieNode[] = [];
     for (const node of this.nodes) {
-      if (node.step?.repeats && admits(node.step, char)) reached.push(node);
-      reached.push(...(node.named.get(char) ?? []));
-      for (const child of node.wildcards) {
-        if (!child.step?.repeats && admits(child.step as Step, char)) reached.push(child);
-      }
+      if (node.step.repeats && admits(node.step, char)) reached.push(node);
+      for (const child of node.children) if (!child.step.repeats && admits(child.step, char)) reached.push(child);
     }
     const state = this.automaton.stateOf(reached);
     if (this.firstNext) {
       this.transitions ??= [];
       this.transitions[code] = state;
     } else {
-      [this.firstCode, this.firstNext] = [code, state];
+      this.firstCode = code;
+      this.firstNext = state;
     }
     return state;
   }
@@ -71,8 +76,8 @@ export class State {
 /** Matches many patterns at once. States are built only when some text reaches them. */
 export class Automaton {
   readonly start: State;
-  private readonly states = new Map<string, State>();
-  private readonly signatures = new Map<string, number>();
+  private readonly states = new Map<Key, State>();
+  private readonly signatures = new Map<Key, number>();
 
   constructor(patterns: readonly Pattern[], options: TrieOptions = {}) {
     this.start = this.stateOf([TrieNode.root(patterns, options)]);
@@ -82,37 +87,52 @@ export class Automaton {
     return this.states.size;
   }
 
-  stateOf(reached: readonly TrieNode[]): State {
-    const closure = new Set(reached);
-    for (const node of closure) for (const child of node.wildcards) if (child.step?.repeats) closure.add(child);
-    const nodes = [...closure].filter(isLive).sort((left, right) => left.id - right.id);
-    const key = nodes.map((node) => node.id).join();
+  /** It adds to `reached` the repeats that follow, since they can match nothing. */
+  stateOf(reached: TrieNode[]): State {
+    for (const node of reached) for (const child of node.children) if (child.step.repeats) reached.push(child);
+    const nodes = inOrder(reached.filter(isLive));
+    const key = keyOf(nodes);
     let state = this.states.get(key);
     if (!state) {
-      const ending = nodes.map((node) => (node.ends.length > 0 ? `${node.id},` : '')).join('');
-      if (!this.signatures.has(ending)) this.signatures.set(ending, this.signatures.size);
-      state = new State(this, this.states.size, nodes, this.signatures.get(ending) as number);
+      state = new State(this, this.states.size, nodes);
       this.states.set(key, state);
     }
     return state;
   }
+
+  signatureOf(ends: readonly TrieNode[]): number {
+    const key = keyOf(ends);
+    if (!this.signatures.has(key)) this.signatures.set(key, this.signatures.size);
+    return this.signatures.get(key) as number;
+  }
 }
+
+/** Each once. They nearly always come in order, and sorting even two costs more than the rest of making a state. */
+function inOrder(nodes: readonly TrieNode[]): TrieNode[] {
+  const isOrdered = nodes.every((node, at) => at === 0 || (nodes[at - 1] as TrieNode).id < node.id);
+  return isOrdered ? nodes.slice() : [...new Set(nodes)].sort((left, right) => left.id - right.id);
+}
+
+/** Most sets hold one node, and a number is a much quicker key than a text. */
+function keyOf(nodes: readonly TrieNode[]): Key {
+  return nodes.length === 1 ? (nodes[0] as TrieNode).id : nodes.map(({ id }) => id).join();
+}
+
+const isEnd = (node: TrieNode): boolean => node.ends.length > 0;
 
 /** A node that only leads to repeats has done its work once they are reached. */
 function isLive(node: TrieNode): boolean {
-  const consumes = node.named.size > 0 || node.wildcards.some((child) => !child.step?.repeats);
-  return consumes || node.ends.length > 0 || node.step?.repeats === true;
+  const consumes = node.children.some((child) => !child.step.repeats);
+  return consumes || isEnd(node) || node.step.repeats;
 }
 
 function matchesAllRest(node: TrieNode): boolean {
-  return node.step?.source === ANYTHING && node.children.size === 0;
+  return node.step.source === ANYTHING && node.children.length === 0;
 }
 
 /** Whether a wildcard comes before the next slash. Repeats of the first node are live nodes of their own. */
 function startsWildcardName(node: TrieNode, isFirst: boolean): boolean {
-  return [...node.children.values()].some((child) =>
-    child.isLiteral
-      ? child.step?.source !== '/' && startsWildcardName(child, false)
-      : !(isFirst && child.step?.repeats),
+  return node.children.some((child) =>
+    child.isLiteral ? child.step.source !== '/' && startsWildcardName(child, false) : !(isFirst && child.step.repeats),
   );
 }

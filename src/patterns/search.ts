@@ -5,7 +5,7 @@ const SEARCH_BUDGET = 5000;
 
 /** A character that no live pattern names, so that it stands for all such characters. */
 function unnamedCharacter(...states: State[]): string {
-  const isNamed = (char: string): boolean => states.some(({ nodes }) => nodes.some((node) => node.named.has(char)));
+  const isNamed = (char: string): boolean => states.some(({ nodes }) => nodes.some((node) => node.names(char)));
   let code = 'x'.charCodeAt(0);
   while (isNamed(String.fromCodePoint(code))) code = code === 'z'.charCodeAt(0) ? 0x4e00 : code + 1;
   return String.fromCodePoint(code);
@@ -19,7 +19,7 @@ export function ordinaryName(...states: State[]): string {
   return name;
 }
 
-const endsName = (node: TrieNode): boolean => node.isLiteral && (node.ends.length > 0 || node.named.has('/'));
+const endsName = (node: TrieNode): boolean => node.isLiteral && (node.ends.length > 0 || node.names('/'));
 
 /** The entries of a folder that some pattern spells out in full. `folder` is the state after its final slash. */
 export function namedEntries(folder: State): string[] {
@@ -27,8 +27,8 @@ export function namedEntries(folder: State): string[] {
   const pending = folder.nodes.filter((node) => node.isLiteral).map((node) => ({ node, name: '' }));
   for (const { node, name } of pending) {
     if (name !== '' && endsName(node)) names.add(name);
-    for (const child of node.children.values()) {
-      const char = child.step?.chars[0];
+    for (const child of node.children) {
+      const char = child.step.chars[0];
       if (child.isLiteral && char !== '/') pending.push({ node: child, name: name + char });
     }
   }
@@ -57,7 +57,8 @@ export function searchBelow(folder: State, isWanted: (path: string) => boolean):
     if (isWhole && !isNamedEntry && state.isSettled) continue;
     const chars = new Set([unnamedCharacter(state)]);
     for (const node of state.nodes) {
-      for (const [char, children] of node.named) if (children.some((child) => child.isSought)) chars.add(char);
+      for (const { isSought, step } of node.children)
+        if (isSought && !step.negated) for (const char of step.chars) chars.add(char);
     }
     if (isWhole && !isNamedEntry) chars.add('/');
     else chars.delete('/');

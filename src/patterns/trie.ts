@@ -1,3 +1,4 @@
+import { addTo } from '../system/groups';
 import { type Pattern, type Step, stepAt } from './pattern';
 
 export interface TrieOptions {
@@ -12,12 +13,8 @@ interface Trie extends TrieOptions {
   size: number;
 }
 
-interface Branches {
-  readonly children: Map<Pattern, TrieNode>;
-  readonly named: Map<string, TrieNode[]>;
-  readonly wildcards: TrieNode[];
-  readonly ends: number[];
-}
+const START: Step = { source: '', chars: [], negated: false, repeats: false };
+const NOTHING: readonly never[] = [];
 
 /**
  * A point in a trie of patterns. Patterns that start alike share nodes, so few nodes are live at once. A node branches
@@ -27,14 +24,15 @@ export class TrieNode {
   readonly id: number;
   /** Whether a sought pattern passes through here. */
   isSought = false;
-  private passing: number[] = [];
-  private branches: Branches | undefined;
+  /** Positions of the patterns that pass through here; once it has branched, of those that end here. */
+  private positions: readonly number[] = NOTHING;
+  private branches: readonly TrieNode[] | undefined;
 
   private constructor(
     private readonly trie: Trie,
     /** How much of each pattern's text lies behind. */
     private readonly offset: number,
-    readonly step: Step | undefined,
+    readonly step: Step,
     /** Whether no wildcard lies between the root and this node. */
     readonly isLiteral: boolean,
   ) {
@@ -42,54 +40,46 @@ export class TrieNode {
   }
 
   static root(patterns: readonly Pattern[], options: TrieOptions): TrieNode {
-    const root = new TrieNode({ ...options, patterns, size: 0 }, 0, undefined, true);
-    root.passing = [...patterns.keys()];
+    const root = new TrieNode({ ...options, patterns, size: 0 }, 0, START, true);
+    root.positions = [...patterns.keys()];
     return root;
   }
 
-  get children(): ReadonlyMap<Pattern, TrieNode> {
-    return (this.branches ?? this.branch()).children;
-  }
-
-  /** The children that a character leads to by name. */
-  get named(): ReadonlyMap<string, readonly TrieNode[]> {
-    return (this.branches ?? this.branch()).named;
-  }
-
-  get wildcards(): readonly TrieNode[] {
-    return (this.branches ?? this.branch()).wildcards;
+  get children(): readonly TrieNode[] {
+    return this.branches ?? this.branch();
   }
 
   /** Positions of the patterns that end here. */
   get ends(): readonly number[] {
-    return (this.branches ?? this.branch()).ends;
+    if (!this.branches) this.branch();
+    return this.positions;
   }
 
-  private branch(): Branches {
-    const { patterns, sought } = this.trie;
-    const branches: Branches = { children: new Map(), named: new Map(), wildcards: [], ends: [] };
-    for (const position of this.passing) {
+  /** Whether some pattern spells out this character next. */
+  names(char: string): boolean {
+    return this.children.some(({ step }) => !step.negated && step.chars.includes(char));
+  }
+
+  private branch(): readonly TrieNode[] {
+    const { patterns } = this.trie;
+    const onward = new Map<Step, number[]>();
+    const ends: number[] = [];
+    for (const position of this.positions) {
       const pattern = patterns[position] as Pattern;
-      if (pattern.length === this.offset) {
-        branches.ends.push(position);
-        continue;
-      }
-      const step = stepAt(pattern, this.offset);
-      const child = branches.children.get(step.source) ?? this.grow(branches, step);
-      child.passing.push(position);
-      child.isSought ||= sought?.has(pattern) ?? true;
+      if (pattern.length === this.offset) ends.push(position);
+      else addTo(onward, stepAt(pattern, this.offset), position);
     }
-    this.passing = [];
-    this.branches = branches;
-    return branches;
+    this.positions = ends.length > 0 ? ends : NOTHING;
+    this.branches = [...onward].map(([step, positions]) => this.child(step, positions));
+    return this.branches;
   }
 
-  private grow({ children, named, wildcards }: Branches, step: Step): TrieNode {
-    const isLiteral = this.isLiteral && !step.negated && (this.trie.ignoreCase || step.chars.length === 1);
+  private child(step: Step, positions: readonly number[]): TrieNode {
+    const { ignoreCase, patterns, sought } = this.trie;
+    const isLiteral = this.isLiteral && !step.negated && (ignoreCase || step.chars.length === 1);
     const child = new TrieNode(this.trie, this.offset + step.source.length, step, isLiteral);
-    children.set(step.source, child);
-    if (step.negated) wildcards.push(child);
-    else for (const char of step.chars) named.set(char, [...(named.get(char) ?? []), child]);
+    child.positions = positions;
+    child.isSought = !sought || positions.some((position) => sought.has(patterns[position] as Pattern));
     return child;
   }
 }

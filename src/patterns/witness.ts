@@ -1,5 +1,5 @@
 import { Automaton, type State } from './automaton';
-import { ANYTHING, type Pattern, stepsOf } from './pattern';
+import { ANYTHING, type Pattern, type Step, stepsOf } from './pattern';
 
 /** Counts work, and throws when there has been too much. */
 export type Spend = (steps: number) => void;
@@ -14,7 +14,7 @@ interface Outline {
 const FIRST_UNUSUAL_CHARACTER = 0x4e00;
 
 /** The characters that every match has at these steps, up to the first that allows a choice. */
-function fixedCharacters(steps: ReturnType<typeof stepsOf>): string[] {
+function fixedCharacters(steps: readonly Step[]): string[] {
   const open = steps.findIndex(({ chars, negated }) => negated || chars.length > 1);
   return steps.slice(0, open < 0 ? undefined : open).map(({ chars }) => chars[0] as string);
 }
@@ -26,10 +26,10 @@ function clash(left: Outline, right: Outline): boolean {
   );
 }
 
-export const accepts = (state: State): boolean => state.nodes.some((node) => node.ends.length > 0);
+export const accepts = (state: State): boolean => state.isMatch;
 
 const acceptsAllRest = (state: State): boolean =>
-  state.nodes.some((node) => node.ends.length > 0 && node.step?.source === ANYTHING);
+  state.nodes.some((node) => node.ends.length > 0 && node.step.source === ANYTHING);
 
 /**
  * Finds a shortest text that is in some sets of patterns and in none of some others, or proves that there is none.
@@ -113,16 +113,20 @@ export class TextFinder {
    */
   private charactersAfter(inside: readonly State[], outside: readonly State[]): Set<string> {
     const nodes = [...inside, ...outside].flatMap((state) => state.nodes);
-    const isUnnamed = (char: string): boolean => !nodes.some((node) => node.named.has(char));
+    const isUnnamed = (char: string): boolean => !nodes.some((node) => node.names(char));
     let unnamed = [...this.filler].find(isUnnamed);
     for (let code = FIRST_UNUSUAL_CHARACTER; unnamed === undefined; code++) {
       if (isUnnamed(String.fromCodePoint(code))) unnamed = String.fromCodePoint(code);
     }
     const chars = new Set([unnamed]);
-    for (const state of inside) for (const node of state.nodes) for (const char of node.named.keys()) chars.add(char);
+    const add = ({ chars: listed }: Step): void => {
+      for (const char of listed) chars.add(char);
+    };
+    for (const state of inside)
+      for (const node of state.nodes) for (const { step } of node.children) if (!step.negated) add(step);
     for (const node of nodes) {
-      if (node.step?.repeats) for (const char of node.step.chars) chars.add(char);
-      for (const { step } of node.wildcards) for (const char of step?.chars ?? []) chars.add(char);
+      if (node.step.repeats) add(node.step);
+      for (const { step } of node.children) if (step.negated) add(step);
     }
     return chars;
   }

@@ -1,13 +1,7 @@
-import { Failure } from '../system/failure';
-import { suggestion } from '../system/text';
 import type { Candidate, Claim } from './claims';
+import { remembered } from './memory';
 import type { Policy } from './policy';
-
-export interface EffectiveRow {
-  readonly value: string | null;
-  readonly amount: number | null;
-  readonly claim: number;
-}
+import type { Effective, Scope } from './scope';
 
 interface CandidateRow {
   readonly claim: number;
@@ -22,17 +16,22 @@ interface CandidateRow {
  * Each property is read from `effective_properties` when it is first asked for.
  */
 export class Answer {
+  readonly policy: Policy;
+  private readonly rows = new Map<string, Effective>();
   private candidatesByProperty: Map<string, Candidate[]> | undefined;
 
   constructor(
-    readonly policy: Policy,
+    private readonly scope: Scope,
     readonly type: string,
     /** The compounds that the entity passes, as JSON. */
     readonly matched: string,
-    private readonly situations: string,
-    /** Shared with other contexts if no context can change them. */
-    private readonly rows: Map<string, EffectiveRow>,
-  ) {}
+  ) {
+    this.policy = scope.policy;
+  }
+
+  row(property: string): Effective {
+    return remembered(this.rows, property, () => this.scope.effective(this.type, this.matched, property));
+  }
 
   /** Null where there is no bound. A set is a JSON array; see `items`. */
   value(property: string): string | null {
@@ -60,12 +59,7 @@ export class Answer {
   /** Every claim on this property whose target matches, in order of precedence, whether or not its context holds. */
   candidates(property: string): Candidate[] {
     this.candidatesByProperty ??= new Map();
-    let found = this.candidatesByProperty.get(property);
-    if (!found) {
-      found = this.readCandidates(property);
-      this.candidatesByProperty.set(property, found);
-    }
-    return found;
+    return remembered(this.candidatesByProperty, property, () => this.readCandidates(property));
   }
 
   /** The claims that take part in this property's own meet, before any cap. The first is its winner. */
@@ -75,26 +69,11 @@ export class Answer {
       .map(({ claim }) => claim);
   }
 
-  private row(property: string): EffectiveRow {
-    let row = this.rows.get(property);
-    if (!row) {
-      const { type, matched, situations, policy } = this;
-      row = policy.statement<EffectiveRow>(policy.header.sql.effective).get({ type, matched, situations, property });
-      if (!row)
-        throw new Failure(
-          `\`${type}\` has no property \`${property}\``,
-          suggestion(property, policy.typeInfo(type).properties),
-        );
-      this.rows.set(property, row);
-    }
-    return row;
-  }
-
   private readCandidates(property: string): Candidate[] {
-    const { type, matched, situations, policy } = this;
+    const { type, matched, scope, policy } = this;
     const rows = policy
       .statement<CandidateRow>(policy.header.sql.candidates)
-      .all({ type, matched, situations, property });
+      .all({ type, matched, situations: scope.key, property });
     const found = new Map<number, Candidate>();
     for (const row of rows.sort((left, right) => left.claim - right.claim)) {
       const earlier = found.get(row.claim);

@@ -6,6 +6,9 @@ import type { TypeInfo } from './header';
 /** Attributes by name, classes under `class`, and each pseudo-class's subject under its name (`command`, `carries`). */
 export type Facts = Readonly<Record<string, string | readonly string[] | undefined>>;
 
+/** The strings that patterns are matched against, by fact. */
+export type FactTexts = Readonly<Record<string, string>>;
+
 export interface Entity {
   readonly type: string;
   /** A path id starts with a slash. Empty for a type without ids. */
@@ -29,8 +32,7 @@ export function entityName({ type, id }: Pick<Entity, 'type' | 'id'>): string {
   return id === '' ? type : `${type}#${id}`;
 }
 
-/** The strings that patterns are matched against. */
-export function factsOf({ id, facts }: Entity, type: TypeInfo): Record<string, string> {
+export function factsOf({ id, facts }: Entity, type: TypeInfo): FactTexts {
   const all: Record<string, string> = { id: id.normalize('NFC') };
   for (const name of type.wordFacts) all[name] = joinWords([id]);
   for (const name in facts) {

@@ -51,6 +51,8 @@ export interface Queries {
   readonly effective: string;
   /** `@matched`, `@situations`, `@property`: the claims on an entity, with whether each applies and stands. */
   readonly candidates: string;
+  /** `@property`: a row for each group of its claims that the meet treats alike, listing `[compound, claim]` as JSON. */
+  readonly alike: string;
 }
 
 /** The other keys of the `meta` table, which are read on demand. */

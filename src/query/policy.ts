@@ -2,30 +2,21 @@ import { matches } from '../patterns/pattern';
 import { Failure } from '../system/failure';
 import type { Connection, Statement } from '../system/sqlite';
 import { suggestion } from '../system/text';
-import type { Answer, EffectiveRow } from './answer';
+import type { Answer } from './answer';
 import { CLAIM_QUERY, type Claim, type ClaimRow, type CompoundInfo, claimOf } from './claims';
+import { Contests } from './contests';
 import { type Active, type Context, type Entity, factsOf, NONE } from './entity';
 import type { Header, Meta, PolicyInfo, TypeInfo } from './header';
 import { Matcher } from './matcher';
-import { MAX_REMEMBERED, Scope, type Situation } from './scope';
+import { remembered } from './memory';
+import { Scope, type Situation } from './scope';
 
 const MAX_SITUATIONS = 20_000;
 const MAX_SCOPES = 1000;
+const FEW_QUESTIONS = 50;
 /** One text parses several times faster than a row for each. */
 const COMPOUNDS = `select '[' || group_concat(format('{"id":%d,"type":"%s","formula":%s}', id, type, formula)) || ']' as list
   from compounds where type = ?`;
-/** Fewer contexts than this are not worth the query that finds what they can share. */
-const SCOPES_BEFORE_SHARING = 4;
-const CONDITIONAL_TARGETS = 'select distinct compound from claims where selector in (select selector from conditions)';
-
-function remembered<Key, Value>(known: Map<Key, Value>, key: Key, make: () => Value): Value {
-  let value = known.get(key);
-  if (value === undefined) {
-    value = make();
-    known.set(key, value);
-  }
-  return value;
-}
 
 /** The policies in force, compiled. Every answer comes from the SQL that the database holds. */
 export class Policy {
@@ -39,8 +30,7 @@ export class Policy {
   private readonly compoundsByType = new Map<string, CompoundInfo[]>();
   private readonly scopes = new Map<string, Scope>();
   private readonly scopesByContext = new Map<string, Scope>();
-  private readonly sharedRows = new Map<string, Map<string, EffectiveRow>>();
-  private conditionalTargets: Set<number> | undefined;
+  private readonly contestsByProperty = new Map<string, Contests>();
   private readonly contextTypes: readonly string[];
 
   constructor(readonly connection: Connection) {
@@ -102,19 +92,13 @@ export class Policy {
     return JSON.stringify([...direct, ...new Set(others.filter((id) => !direct.includes(id)).map((id) => -id))]);
   }
 
-  /** Where to remember the values of whatever passes these compounds: one place for all contexts, if none matters. */
-  rowsFor(matched: string): Map<string, EffectiveRow> {
-    if (this.scopes.size < SCOPES_BEFORE_SHARING) return new Map();
-    const known = this.sharedRows.get(matched);
-    if (known) return known;
-    this.conditionalTargets ??= new Set(
-      this.statement<{ compound: number }>(CONDITIONAL_TARGETS)
-        .all()
-        .map((row) => row.compound),
-    );
-    if (JSON.parse(matched).some((id: number) => this.conditionalTargets?.has(Math.abs(id)))) return new Map();
-    if (this.sharedRows.size >= MAX_REMEMBERED) this.sharedRows.clear();
-    return remembered(this.sharedRows, matched, () => new Map());
+  /** Whether this many questions have cost about as much as preparing for more would. */
+  isFrequent(asked: number): boolean {
+    return asked > FEW_QUESTIONS + this.header.compoundCount / 8;
+  }
+
+  contests(property: string): Contests {
+    return remembered(this.contestsByProperty, property, () => new Contests(this, property));
   }
 
   matcher(type: string): Matcher {

@@ -1,16 +1,26 @@
+import { Failure } from '../system/failure';
+import { suggestion } from '../system/text';
 import { Answer } from './answer';
 import type { Candidate } from './claims';
 import type { Entity } from './entity';
+import { MAX_REMEMBERED } from './memory';
 import type { Policy } from './policy';
 
 /** One policy under one choice of active entities: its id, and the conditions that hold. */
 export type Situation = readonly [policy: number, holding: readonly number[]];
 
-export const MAX_REMEMBERED = 50_000;
+/** A row of `effective_properties`. */
+export interface Effective {
+  readonly value: string | null;
+  readonly amount: number | null;
+  readonly claim: number;
+}
 
 /** The policies in one context. Each situation cascades alone, and the results meet. */
 export class Scope {
   private readonly answers = new Map<string, Answer>();
+  /** By the shape of a contest: what SQL made of one, and the place of its winner. */
+  private readonly outcomes = new Map<string, Effective & { readonly place: number }>();
 
   constructor(
     readonly policy: Policy,
@@ -28,10 +38,26 @@ export class Scope {
     let answer = this.answers.get(matched);
     if (!answer) {
       if (this.answers.size >= MAX_REMEMBERED) this.answers.clear();
-      answer = new Answer(this.policy, type, matched, this.key, this.policy.rowsFor(matched));
+      answer = new Answer(this, type, matched);
       this.answers.set(matched, answer);
     }
     return answer;
+  }
+
+  effective(type: string, matched: string, property: string): Effective {
+    const { properties } = this.policy.typeInfo(type);
+    if (!properties.includes(property))
+      throw new Failure(`\`${type}\` has no property \`${property}\``, suggestion(property, properties));
+    const contest = this.policy.contests(property).of(matched);
+    const known = contest && this.outcomes.get(contest.shape);
+    if (known) return { value: known.value, amount: known.amount, claim: contest.claims[known.place] as number };
+    const row = this.policy
+      .statement<Effective>(this.policy.header.sql.effective)
+      .get({ type, matched, situations: this.key, property });
+    if (!row) throw new Failure(`a \`${type}\` has no \`${property}\` of its own`, 'ask about what it holds');
+    if (this.outcomes.size >= MAX_REMEMBERED) this.outcomes.clear();
+    if (contest) this.outcomes.set(contest.shape, { ...row, place: contest.claims.indexOf(row.claim) });
+    return row;
   }
 
   /** Every claim on a property of a type, whatever its target. `stands` means nothing in these. */

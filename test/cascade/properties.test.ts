@@ -36,12 +36,9 @@ function compiled(...policies) {
   }
 }
 
-function ask(policy, { type, id, words, flags, classes }, context) {
-  return policy.ask(
-    type === 'file' ? { type, id: `/${id}` } : { type, id, facts: { command: words, flags, class: classes } },
-    context,
-  );
-}
+const entityOf = ({ type, id, words, flags, classes }) =>
+  type === 'file' ? { type, id: `/${id}` } : { type, id, facts: { command: words, flags, class: classes } };
+const ask = (policy, entity, context) => policy.ask(entityOf(entity), context);
 
 const shown = (answer, property) =>
   property === 'label' ? answer.items(property).sort().join() : answer.value(property);
@@ -86,6 +83,24 @@ test('SQL agrees with the reference on several policies, several modes and an un
         names.map((name) => evaluate([own, around], entity, choices, name).value),
       );
     }
+  });
+  fc.assert(property, runs(30));
+});
+
+test('what is shared once questions are frequent is what SQL says of each entity', () => {
+  const property = fc.property(generate.policy, generate.policy, questions(100), (own, around, asked) => {
+    const [sharing, plain] = [true, false].map((isFrequent) =>
+      Object.assign(compiled(own, around), { isFrequent: () => isFrequent }),
+    );
+    const answersOf = (policy) =>
+      asked.map(([entity, active], index) => {
+        const [other] = asked[index - 1] ?? [];
+        const aliases = index % 3 === 0 && other?.type === entity.type ? [entityOf(other)] : [];
+        const answer = policy.ask({ ...entityOf(entity), aliases }, active);
+        const rows = PROPERTIES[entity.type].map((name) => answer.row(name));
+        return [answer.matched, ...rows.map(({ value, amount, claim }) => [value, amount, claim])];
+      });
+    expect(answersOf(sharing)).toEqual(answersOf(plain));
   });
   fc.assert(property, runs(30));
 });
