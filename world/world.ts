@@ -90,7 +90,7 @@ function discoveryOf(value: YamlValue): Discovery {
 
 class WorldReader {
   readonly world: World = { entities: [], overrides: [], active: {}, discover: [], programs: {} };
-  private readonly seen = new Set<string>();
+  private readonly finished = new Set<string>();
 
   constructor(
     private readonly read: Reader,
@@ -98,7 +98,6 @@ class WorldReader {
   ) {}
 
   file(source: Source, trail: readonly Source[]): void {
-    this.seen.add(source.path);
     this.problems.attempt('invalid-world', { source, start: 0, end: 0 }, () => {
       const root = YamlValue.parse(source);
       const fields = root.fields(KEYS, this.problems);
@@ -109,6 +108,7 @@ class WorldReader {
         this.problems.attempt('invalid-world', value.span, () => this.field(key, value, [...trail, source]));
       }
     });
+    this.finished.add(source.path);
   }
 
   private each(values: readonly YamlValue[], visit: (value: YamlValue) => void): void {
@@ -142,7 +142,9 @@ class WorldReader {
   }
 
   private include(value: YamlValue, trail: readonly Source[]): void {
-    const source = this.read(resolve(dirname(value.span.source.path), value.text()));
+    const path = resolve(dirname(value.span.source.path), value.text());
+    if (this.finished.has(path)) return;
+    const source = this.read(path);
     if (!source)
       throw new Mistake(
         'missing-import',
@@ -151,7 +153,7 @@ class WorldReader {
         'name a file, relative to this one',
       );
     checkTrail(trail, source, value.span);
-    if (!this.seen.has(source.path)) this.file(source, trail);
+    this.file(source, trail);
   }
 }
 

@@ -1,4 +1,4 @@
-import { type Document, isAlias, isMap, isScalar, isSeq, type Node, parseDocument } from 'yaml';
+import { Composer, CST, type Document, isAlias, isMap, isScalar, isSeq, Lexer, type Node, Parser, visit } from 'yaml';
 import { Mistake, type Problems, type Source, type Span, textOf } from '../src/language/diagnostic';
 import { globPatterns } from '../src/patterns/glob';
 import { Failure, messageOf } from '../src/system/failure';
@@ -6,7 +6,71 @@ import { suggestion } from '../src/system/text';
 
 const MAX_ALIASES = 100;
 const MAX_DEPTH = 32;
-const MAX_WORLD_SIZE = 2 ** 20;
+const MAX_BYTES = 2 ** 20;
+const MAX_GLOB_LENGTH = 4096;
+
+/** Limits are checked as the text is read, since its tree takes hundreds of times its size. */
+function* tokensOf(source: Source): Generator<CST.Token> {
+  const parser = new Parser();
+  const pastLimit = (message: string, help = 'simplify it, or split it with `include`'): Mistake =>
+    new Mistake('limit-exceeded', { source, start: parser.offset, end: parser.offset }, message, help);
+  if (Buffer.byteLength(source.text) > MAX_BYTES) throw pastLimit('the file is larger than 1 MiB');
+  let [aliases, previous] = [0, ''];
+  for (const lexeme of new Lexer().lex(source.text)) {
+    if (lexeme.startsWith('*') && previous !== CST.SCALAR && ++aliases > MAX_ALIASES)
+      throw pastLimit(`the file has more than ${MAX_ALIASES} aliases`, 'write the values out');
+    previous = lexeme;
+    yield* parser.next(lexeme);
+    if (parser.stack.length > MAX_DEPTH && parser.stack.filter(CST.isCollection).length > MAX_DEPTH)
+      throw pastLimit(`nesting is deeper than ${MAX_DEPTH} levels`);
+  }
+  yield* parser.end();
+}
+
+function invalid(source: Source, [start = 0, end = 0]: readonly number[], message: string, help: string): Mistake {
+  return new Mistake('invalid-world', { source, start, end }, message, help);
+}
+
+/** The library allows an endless value, and its own check of keys compares each with every other. */
+function checkTree(document: Document, source: Source): void {
+  visit(document, {
+    Alias(_, alias, ancestors) {
+      if (ancestors.includes(alias.resolve(document) as Node))
+        throw invalid(source, alias.range ?? [], 'this alias is inside the value that it names', 'write the value out');
+    },
+    Map(_, { items }) {
+      const seen = new Set<unknown>();
+      for (const { key } of items) {
+        if (!isScalar(key)) continue;
+        if (seen.has(key.value)) throw invalid(source, key.range ?? [], 'keys must be unique', 'merge the two');
+        seen.add(key.value);
+      }
+    },
+  });
+}
+
+function parseYaml(source: Source): Document {
+  const documents = new Composer({ uniqueKeys: false }).compose(tokensOf(source), true, source.text.length);
+  const [document, second] = documents as Iterable<Document.Parsed> as [Document.Parsed, Document.Parsed?];
+  const [error] = [...document.errors, ...document.warnings];
+  if (error?.code === 'TAB_AS_INDENT') throw invalid(source, error.pos, error.message, 'indent with spaces');
+  if (error)
+    throw invalid(
+      source,
+      error.pos,
+      error.message,
+      'check the indentation, and quote text that holds `:`, `#`, `*` or brackets',
+    );
+  if (second) throw invalid(source, second.range, 'the file holds a second document', 'remove the `---` or `...`');
+  checkTree(document, source);
+  try {
+    document.toJS({ maxAliasCount: MAX_ALIASES, mapAsMap: true });
+  } catch (cause) {
+    const help = `use at most ${MAX_ALIASES} aliases, counting those inside others, and quote text that starts with \`*\``;
+    throw new Mistake('limit-exceeded', { source, start: 0, end: 0 }, messageOf(cause), help);
+  }
+  return document;
+}
 
 /** A place in a YAML file. Each accessor checks the shape, and a mistake points there. */
 export class YamlValue {
@@ -21,37 +85,8 @@ export class YamlValue {
   }
 
   static parse(source: Source): YamlValue {
-    const start = { source, start: 0, end: 0 };
-    const tooDeep = new RegExp(`(?:[[{]\\s*(?:\\w+:\\s*)?|[-?] +){${MAX_DEPTH}}`).exec(source.text);
-    if (tooDeep || source.text.length > MAX_WORLD_SIZE) {
-      const message = tooDeep ? `nesting is deeper than ${MAX_DEPTH} levels` : 'the file is larger than 1 MiB';
-      throw new Mistake(
-        'limit-exceeded',
-        { ...start, start: tooDeep?.index ?? 0 },
-        message,
-        'simplify it, or split it with `include`',
-      );
-    }
-    const document = parseDocument(source.text, { prettyErrors: false });
-    const [error] = [...document.errors, ...document.warnings];
-    if (error) {
-      const help =
-        error.code === 'TAB_AS_INDENT'
-          ? 'indent with spaces'
-          : 'check the indentation, and quote text that holds `:`, `#`, `*` or brackets';
-      throw new Mistake('invalid-world', { source, start: error.pos[0], end: error.pos[1] }, error.message, help);
-    }
-    try {
-      document.toJS({ maxAliasCount: MAX_ALIASES, mapAsMap: true });
-    } catch (cause) {
-      throw new Mistake(
-        'limit-exceeded',
-        start,
-        messageOf(cause),
-        `use at most ${MAX_ALIASES} aliases, and quote text that starts with \`*\``,
-      );
-    }
-    return new YamlValue(document, document.contents, start);
+    const document = parseYaml(source);
+    return new YamlValue(document, document.contents, { source, start: 0, end: 0 });
   }
 
   get isText(): boolean {
@@ -93,6 +128,8 @@ export class YamlValue {
 
   /** A path or glob from the workspace root, without slashes at its ends. */
   glob(): string {
+    if (this.text().length > MAX_GLOB_LENGTH)
+      throw new Mistake('limit-exceeded', this.span, `this is longer than ${MAX_GLOB_LENGTH} characters`, 'split it');
     const glob = this.text().replace(/^(?:\.?\/)+|^\.$|\/+$/g, '');
     if (glob.split('/').includes('..'))
       throw new Failure(`\`${glob}\` leaves the workspace`, 'write it from the workspace root');

@@ -2,7 +2,7 @@ import { Mistake } from '../language/diagnostic';
 import { quote } from '../language/strings';
 import type { AttributeTest, Operator, PseudoTest } from '../language/syntax';
 import type { Attribute, EntityType, PseudoClass } from '../language/vocabulary';
-import { expandBraces, globPatterns, simplified } from '../patterns/glob';
+import { expandBraces, patternsOfGlobs, simplified } from '../patterns/glob';
 import { canonicalHost } from '../patterns/hosts';
 import { ANYTHING, literal, type Pattern, WITHIN_NAME } from '../patterns/pattern';
 import { wordPatterns } from '../patterns/words';
@@ -122,11 +122,9 @@ export function pseudoPatterns(
       '`!` does not negate a glob',
       'use `:not(:glob(…))`, or `\\!` for the character',
     );
-  return expandBraces(argument).flatMap((each) => {
+  const globs = expandBraces(argument).map((each) => {
     const glob = workspacePath(each, test.span, false);
-    return globPatterns(
-      type.contains ? glob.replace(/(?<=.)\/(?:\*\*)?$/, '') : glob.replace(/\/$/, '/**'),
-      ignoreCase,
-    );
+    return type.contains ? glob.replace(/(?<=.)\/(?:\*\*)?$/, '') : glob.replace(/\/$/, '/**');
   });
+  return patternsOfGlobs(globs, ignoreCase);
 }

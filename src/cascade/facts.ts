@@ -6,6 +6,7 @@ import type { Compound, Fact } from '../language/syntax';
 import { type EntityType, subjectOf, type Vocabulary } from '../language/vocabulary';
 import { parseAddress } from '../patterns/hosts';
 import { literal, matches } from '../patterns/pattern';
+import { entityName } from '../query/entity';
 import { addTo } from '../system/groups';
 import { suggestion } from '../system/text';
 import { inTemplate } from './attributes';
@@ -69,12 +70,14 @@ export class FactIndex {
   /** Keyed by type, then `.class` or `[attribute]`. */
   private readonly facts = new Map<string, Map<string, Fact[]>>();
   private readonly declared = new Map<string, DeclaredEntity[]>();
+  private readonly byName: ReadonlyMap<string, DeclaredEntity>;
   private readonly children = new Map<string, DeclaredEntity[]>();
 
   constructor(
     private readonly layer: Layer,
     problems: Problems,
   ) {
+    this.byName = new Map(layer.entities.map((entity) => [entityName(entity), entity]));
     for (const entity of layer.entities) addTo(this.declared, entity.type, entity);
     for (const fact of [...layer.facts, ...layer.entities.map((entity) => factOf(entity, layer.vocabulary))]) {
       problems.attempt('invalid-world', fact.selector.span, () => this.add(fact));
@@ -140,15 +143,21 @@ export class FactIndex {
     // A path already says what holds it.
     if (entity.parent === undefined || types.get(entity.type)?.ids === 'path') return;
     const holders = [...types.values()].filter((type) => type.name === entity.type || type.contains === entity.type);
-    const candidates = holders.flatMap((type) => this.declared.get(type.name) ?? []);
-    const parent = candidates.find(({ type, id }) => entity.parent === id || entity.parent === `${type}#${id}`);
+    const { parent: name } = entity;
+    const parent = holders
+      .map(
+        (holder) =>
+          this.byName.get(`${holder.name}#${name}`) ??
+          (name.startsWith(`${holder.name}#`) ? this.byName.get(name) : undefined),
+      )
+      .find(Boolean);
     if (!parent) {
-      const nameOf = ({ type, id }: DeclaredEntity): string => `${type}#${id}`;
-      const other = this.layer.entities.find((each) => [each.id, nameOf(each)].includes(entity.parent as string));
+      const candidates = holders.flatMap((type) => this.declared.get(type.name) ?? []);
+      const other = this.layer.entities.find((each) => [each.id, entityName(each)].includes(name));
       const help =
         other && types.get(other.type)?.isCustom
           ? `add \`contains: ${entity.type};\` to \`@entity ${other.type}\``
-          : suggestion(entity.parent, candidates.map(nameOf));
+          : suggestion(entity.parent, candidates.map(entityName));
       throw new Mistake(
         'invalid-world',
         entity.span,
@@ -156,7 +165,7 @@ export class FactIndex {
         help,
       );
     }
-    if (parent === entity || this.descendants(entity.type, entity.id).includes(parent)) {
+    if ([entity, ...this.descendants(entity.type, entity.id)].some((each) => entityName(each) === entityName(parent))) {
       throw new Mistake('invalid-world', entity.span, `\`${entity.id}\` is its own ancestor`, 'remove one `parent`');
     }
     addTo(this.children, `${parent.type}#${parent.id}`, entity);

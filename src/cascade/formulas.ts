@@ -1,9 +1,10 @@
 import { Mistake, type Span } from '../language/diagnostic';
 import { quote } from '../language/strings';
-import type { AttributeTest, ClassTest, Compound, Fact, IdTest, PseudoTest, Test } from '../language/syntax';
+import type { AttributeTest, ClassTest, Compound, Fact, IdTest, PseudoTest, Selector, Test } from '../language/syntax';
 import { type EntityType, subjectOf } from '../language/vocabulary';
 import { allOf, anyOf, atom, type Formula, holds, NEVER, not } from '../patterns/formula';
 import { literal, matches, type Pattern } from '../patterns/pattern';
+import { remembered } from '../query/memory';
 import { nearest, suggestion } from '../system/text';
 import { attributePatterns, pseudoPatterns, wordListPatterns } from './attributes';
 import { type FactIndex, typeOf } from './facts';
@@ -31,7 +32,9 @@ const RESTRICTION: PathReading = { kind: 'restriction' };
 /** Gives compounds their meaning, as formulas over an entity's facts, and refuses every name that it does not know. */
 export class Formulas {
   readonly mentions: Mention[] = [];
-  private readonly ofFacts = new Map<Fact, Formula | undefined>();
+  private readonly ofFacts = new Map<Fact, Formula>();
+  private readonly begun = new Set<Fact>();
+  private readonly failures = new Map<Fact, unknown>();
 
   constructor(
     private readonly layer: Layer,
@@ -53,25 +56,33 @@ export class Formulas {
   }
 
   ofFact(fact: Fact): Formula {
-    const { compounds, span } = fact.selector;
-    if (!this.ofFacts.has(fact)) {
-      const type = this.typeOf(compounds.at(-1) as Compound);
-      for (const holder of compounds.slice(0, -1)) {
-        if (this.typeOf(holder, type).contains) continue;
-        throw new Mistake('invalid-selector', holder.span, 'a fact cannot depend on context', 'select one entity');
+    if (this.failures.has(fact)) throw this.failures.get(fact);
+    return remembered(this.ofFacts, fact, () => {
+      const { span } = fact.selector;
+      if (this.begun.has(fact))
+        throw new Mistake(
+          'invalid-world',
+          span,
+          'this fact depends on itself',
+          'select by something that it does not add',
+        );
+      this.begun.add(fact);
+      try {
+        return this.ofFactSelector(fact.selector);
+      } catch (error) {
+        this.failures.set(fact, error);
+        throw error;
       }
-      this.ofFacts.set(fact, undefined);
-      this.ofFacts.set(fact, this.ofChain(compounds));
+    });
+  }
+
+  private ofFactSelector({ compounds }: Selector): Formula {
+    const type = this.typeOf(compounds.at(-1) as Compound);
+    for (const holder of compounds.slice(0, -1)) {
+      if (this.typeOf(holder, type).contains) continue;
+      throw new Mistake('invalid-selector', holder.span, 'a fact cannot depend on context', 'select one entity');
     }
-    const formula = this.ofFacts.get(fact);
-    if (!formula)
-      throw new Mistake(
-        'invalid-world',
-        span,
-        'this fact depends on itself',
-        'select by something that it does not add',
-      );
-    return formula;
+    return this.ofChain(compounds);
   }
 
   private typeOf(compound: Compound, around?: EntityType): EntityType {

@@ -1,4 +1,4 @@
-import { Failure } from '../system/failure';
+import { Failure, messageOf } from '../system/failure';
 import { compareText } from '../system/text';
 
 export interface Source {
@@ -97,6 +97,8 @@ export class InvalidPolicy extends Failure {
 
 const MAX_ERRORS = 200;
 
+const isStackOverflow = (error: unknown): boolean => messageOf(error) === 'Maximum call stack size exceeded';
+
 /** Collects every mistake of one run, each once. */
 export class Problems {
   private readonly found = new Map<string, Diagnostic>();
@@ -117,6 +119,10 @@ export class Problems {
     try {
       return step();
     } catch (error) {
+      if (isStackOverflow(error)) {
+        this.report('limit-exceeded', span, 'this is too intricate to work out', 'simplify it, or split it');
+        return undefined;
+      }
       if (!(error instanceof Failure) || error instanceof InvalidPolicy) throw error;
       const place = error instanceof Mistake ? error : { code, span };
       this.report(place.code, place.span, error.message, error.help ?? 'see docs/language.md');

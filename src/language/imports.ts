@@ -35,11 +35,14 @@ export function checkTrail(trail: readonly Source[], next: Source, span: Span): 
   }
 }
 
-function find({ target, span }: Import, importer: Source, read: Reader): Source {
-  const isPreset = target.startsWith(PRESET);
-  const path = isPreset
+function pathOf({ target }: Import, importer: Source): string {
+  return target.startsWith(PRESET)
     ? join(PRESET_FOLDER, `${basename(target.slice(PRESET.length))}.umw`)
     : resolve(dirname(importer.path), target);
+}
+
+function find({ target, span }: Import, path: string, read: Reader): Source {
+  const isPreset = target.startsWith(PRESET);
   const source = read(path);
   if (source) return source;
   const help =
@@ -56,11 +59,14 @@ export function parseWithImports(root: Source, read: Reader, problems: Problems)
     const sheet = parseSheet(source, problems);
     for (const each of sheet.imports) {
       problems.attempt('missing-import', each.span, () => {
-        const next = find(each, source, read);
-        checkTrail(trail, next, each.span);
-        if (sheets.size > MAX_FILES)
+        const path = pathOf(each, source);
+        if (sheets.has(path)) return;
+        // Those on the trail are still being read, and the first of them is not imported.
+        if (sheets.size + trail.length > MAX_FILES)
           throw new Mistake('limit-exceeded', each.span, `more than ${MAX_FILES} files are imported`, 'merge some');
-        if (!sheets.has(next.path)) visit(next, [...trail, next]);
+        const next = find(each, path, read);
+        checkTrail(trail, next, each.span);
+        visit(next, [...trail, next]);
       });
     }
     sheets.set(source.path, sheet);

@@ -3,11 +3,11 @@ import { product } from '../patterns/limits';
 import { messageOf } from '../system/failure';
 import { InvalidPolicy, Mistake, Problems, type Source, type Span, textOf } from './diagnostic';
 import { mask } from './mask';
+import { checkListLength } from './size';
 import { isQuoted, unquote } from './strings';
 import type { AttributeTest, Compound, Operator, Selector, Test } from './syntax';
 
 const NESTING = '&';
-const MAX_LIST_LENGTH = 65_536;
 const MAX_COMPOUNDS = 64;
 const VALUE = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^\s"'[\]]+`;
 const ATTRIBUTE = new RegExp(
@@ -25,14 +25,7 @@ class SelectorReader {
   ) {}
 
   read(): Compound[][] {
-    if (this.masked.length > MAX_LIST_LENGTH) {
-      throw new Mistake(
-        'limit-exceeded',
-        this.span,
-        `this selector is longer than ${MAX_LIST_LENGTH} characters`,
-        'split the rule',
-      );
-    }
+    checkListLength(this.span);
     let root: parser.Root;
     try {
       root = processor.astSync(this.masked);
@@ -153,16 +146,24 @@ function extended(base: readonly Compound[], extra: Compound, extraText: string)
   return merged.map((compound, index) => (index === 0 ? { ...compound, isChild: extra.isChild } : compound));
 }
 
+function checked(selector: Selector): Selector {
+  if (selector.compounds.length <= MAX_COMPOUNDS) return selector;
+  throw new Mistake(
+    'limit-exceeded',
+    selector.span,
+    `this selector has more than ${MAX_COMPOUNDS} parts`,
+    'shorten it',
+  );
+}
+
 function nested(parent: Selector, child: Selector): Selector {
   const compounds = child.compounds.some((compound) => compound.type === NESTING)
     ? child.compounds.flatMap((each) =>
         each.type === NESTING ? extended(parent.compounds, each, each.text.slice(1)) : each,
       )
     : [...parent.compounds, ...child.compounds];
-  if (compounds.length > MAX_COMPOUNDS)
-    throw new Mistake('limit-exceeded', child.span, 'this selector is too long', 'flatten the rules');
   const keepsTarget = child.compounds.at(-1)?.type === NESTING;
-  return { compounds, binding: keepsTarget ? parent.binding : child.binding, span: child.span };
+  return checked({ compounds, binding: keepsTarget ? parent.binding : child.binding, span: child.span });
 }
 
 /** `use[of="S"]` stands for what `S` selects. */
@@ -189,7 +190,7 @@ function bound(compounds: readonly Compound[]): Selector[] {
 
 /** The selectors of a rule, each joined with each of its parent's. */
 export function parseSelectors(span: Span, masked: string, parents?: readonly Selector[]): Selector[] {
-  const selectors = new SelectorReader(span, masked).read().flatMap(bound);
+  const selectors = new SelectorReader(span, masked).read().flatMap(bound).map(checked);
   if (parents) return product(parents, selectors, nested);
   for (const { compounds } of selectors) {
     const orphan = compounds.find((compound, index) => compound.type === NESTING || (index === 0 && compound.isChild));

@@ -12,12 +12,12 @@ import { Mistake, type Problems, type Source, type Span, textOf } from './diagno
 import { parseExamples } from './examples';
 import { mask } from './mask';
 import { parseSelectors } from './selectors';
+import { checkWrittenSize, Size } from './size';
 import type { Declaration, Definition, Example, Fact, Import, Rule, Selector, Sheet, Tier } from './syntax';
 import { itemsOf, onlyItemOf, parseTerms } from './terms';
 
 const DEFINITIONS = ['entity', 'property', 'shorthand'];
 const AT_RULES = ['import', 'justification', 'default', 'limit', 'examples', 'facts', ...DEFINITIONS];
-const MAX_SELECTORS = 100_000;
 
 interface Scope {
   readonly selectors?: readonly Selector[];
@@ -33,7 +33,7 @@ class SheetReader {
   readonly definitions: Definition[] = [];
   readonly facts: Fact[] = [];
   readonly examples: Example[] = [];
-  private selectorCount = 0;
+  readonly size = new Size();
 
   constructor(
     private readonly source: Source,
@@ -48,7 +48,9 @@ class SheetReader {
     const inner = { ...scope, justification: own ?? scope.justification };
     const declarations = all.filter(({ property }) => property !== 'justification');
     if (inner.selectors && (declarations.length > 0 || container.every((node) => node.type === 'decl'))) {
-      this.rules.push({ ...inner, selectors: inner.selectors, declarations, span: this.spanOf(container as CssRule) });
+      const span = this.spanOf(container as CssRule);
+      this.size.add(0, inner.selectors.length * declarations.length, span);
+      this.rules.push({ ...inner, selectors: inner.selectors, declarations, span });
     }
     this.each(container, (node) => {
       if (node.type === 'rule') this.block(node, { ...inner, selectors: this.selectors(node, inner.selectors) });
@@ -57,7 +59,9 @@ class SheetReader {
   }
 
   private each(container: Container, visit: (node: ChildNode) => void): void {
-    for (const node of container.nodes ?? []) this.problems.attempt('syntax', this.spanOf(node), () => visit(node));
+    for (const node of container.nodes ?? []) {
+      if (!this.size.isExceeded) this.problems.attempt('syntax', this.spanOf(node), () => visit(node));
+    }
   }
 
   private at(start: number, length: number): Span {
@@ -87,15 +91,7 @@ class SheetReader {
         'end the declaration with `;`',
       );
     const selectors = this.problems.attempt('syntax', span, () => parseSelectors(span, node.selector, parents)) ?? [];
-    this.selectorCount += selectors.length;
-    if (this.selectorCount > MAX_SELECTORS) {
-      throw new Mistake(
-        'limit-exceeded',
-        span,
-        `the file has more than ${MAX_SELECTORS} selectors`,
-        'merge or remove some',
-      );
-    }
+    this.size.add(selectors.length, 0, span);
     return selectors;
   }
 
@@ -191,7 +187,11 @@ class SheetReader {
     const contexts = node.params ? parseSelectors(this.parametersOf(node), node.params) : [{ compounds: [] }];
     for (const line of this.declarations(node)) {
       this.problems.attempt('invalid-example', line.span, () => {
-        for (const { compounds } of contexts) this.examples.push(...parseExamples(line, compounds));
+        for (const { compounds } of contexts) {
+          const examples = parseExamples(line, compounds);
+          this.size.add(0, examples.length, line.span);
+          for (const example of examples) this.examples.push(example);
+        }
       });
     }
   }
@@ -237,6 +237,7 @@ const SYNTAX_HELP: Readonly<Record<string, string>> = {
 };
 
 function parseTree(source: Source, text: string): Container {
+  checkWrittenSize(source, text);
   try {
     return parseCss(text, { map: { prev: false } }) as Container;
   } catch (error) {
@@ -256,6 +257,8 @@ export function parseSheet(source: Source, problems: Problems): Sheet {
     problems.attempt('syntax', { source, start: 0, end: 0 }, () =>
       reader.block(parseTree(source, text), { tier: 'rule' }),
     );
+  // The rules of too large a file are not worth lowering for further mistakes.
+  if (reader.size.isExceeded) problems.throwIfAny();
   const { justification, imports, rules, definitions, facts, examples } = reader;
   return { source, justification, imports, rules, definitions, facts, examples, comments };
 }

@@ -176,7 +176,9 @@ export function extendVocabulary(
         keyword === 'entity'
           ? types.has(name) || name === 'use'
           : properties.has(name) || shorthands.has(name) || name === 'justification';
-      if (isTaken) throw new Mistake('redefinition', span, `\`${name}\` is already defined`, 'choose another name');
+      // Types and properties are keys of plain objects, which all have this one.
+      if (isTaken || name === 'constructor')
+        throw new Mistake('redefinition', span, `\`${name}\` is already defined`, 'choose another name');
       if (keyword === 'entity') types.set(name, readType(definition));
       else if (keyword === 'property') properties.set(name, readProperty(definition));
       else shorthands.set(name, readShorthand(definition));

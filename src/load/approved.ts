@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { Failure } from '../system/failure';
 import { writeAtomically } from '../system/files';
 import { makePrivateFolder, workspaceState } from '../system/folders';
+import { MAX_FILE_SIZE } from './inputs';
 
 const FORMAT = 1;
 
@@ -34,8 +35,12 @@ export function parseApproved(text: string, path: string): Snapshot {
 }
 
 export function saveApproved(workspace: string, snapshot: Snapshot): void {
+  const text = JSON.stringify({ format: FORMAT, ...snapshot });
+  // A larger record could not be read back, and then no policy would load here.
+  if (Buffer.byteLength(text) > MAX_FILE_SIZE)
+    throw new Failure('the policy is too large to approve', 'keep all its files together under 4 MiB');
   makePrivateFolder(workspaceState(workspace));
-  writeAtomically(approvedFile(workspace), JSON.stringify({ format: FORMAT, ...snapshot }), { mode: 0o600 });
+  writeAtomically(approvedFile(workspace), text, { mode: 0o600 });
 }
 
 export function isSameSnapshot(left: Snapshot, right: Snapshot): boolean {

@@ -1,4 +1,4 @@
-import { product } from './limits';
+import { product, refuseAtoms } from './limits';
 import type { Pattern } from './pattern';
 
 /** One fact of an entity matches one of the patterns, or if `negated` none. A missing fact matches nothing. */
@@ -21,13 +21,30 @@ export function atom(fact: string, patterns: readonly Pattern[]): Formula {
   return patterns.length === 0 ? NEVER : [[{ fact, patterns, negated: false }]];
 }
 
+const atomsIn = (formula: Formula): number => formula.reduce((sum, clause) => sum + clause.length, 0);
+
+function checkSize(formulas: readonly Formula[]): void {
+  let atoms = 0;
+  for (const formula of formulas) {
+    atoms += atomsIn(formula);
+    refuseAtoms(atoms);
+  }
+}
+
+function both(left: Formula, right: Formula): Formula {
+  refuseAtoms(atomsIn(left) * right.length + atomsIn(right) * left.length);
+  return product(left, right, (first, second) => [...first, ...second]);
+}
+
 export function allOf(formulas: readonly Formula[]): Formula {
+  checkSize(formulas);
   if (formulas.every((formula) => formula.length === 1)) return [formulas.flat(2)];
-  return formulas.reduce((left, right) => product(left, right, (first, second) => [...first, ...second]), ALWAYS);
+  return formulas.reduce(both, ALWAYS);
 }
 
 /** Plain tests of one fact merge into one atom, which keeps long lists cheap to negate and to combine. */
 export function anyOf(formulas: readonly Formula[]): Formula {
+  checkSize(formulas);
   const merged = new Map<string, Set<Pattern>>();
   const others: Clause[] = [];
   for (const clause of formulas.flat()) {

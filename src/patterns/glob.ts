@@ -12,7 +12,8 @@ export function expandBraces(glob: string): string[] {
   for (const piece of glob.match(/\\.?|[{},]|[^\\{},]+/gs) ?? []) {
     const group = open.at(-1);
     if (piece === '{') {
-      if (open.push({ before: current, options: [] }) > MAX_BRACE_DEPTH) throw new Failure('braces nest too deeply');
+      if (open.push({ before: current, options: [] }) > MAX_BRACE_DEPTH)
+        throw new Failure(`braces nest more than ${MAX_BRACE_DEPTH} deep`, 'list the alternatives in one pair');
       current = [''];
     } else if (group && (piece === ',' || piece === '}')) {
       refuseExpansion(group.options.push(...current));
@@ -57,9 +58,14 @@ export function simplified(pattern: Pattern): Pattern {
 
 /** A glob over relative paths, as patterns over the same paths with a leading slash. */
 export function globPatterns(glob: string, ignoreCase = false): Pattern[] {
+  return patternsOfGlobs(expandBraces(glob), ignoreCase);
+}
+
+/** The same for globs whose braces have been expanded. The limit on alternatives holds for them together. */
+export function patternsOfGlobs(globs: readonly string[], ignoreCase: boolean): Pattern[] {
   const patterns = new Set<Pattern>();
-  for (const alternative of expandBraces(glob)) {
-    for (const pattern of pathPatterns(alternative, ignoreCase)) refuseExpansion(patterns.add(pattern).size);
+  for (const glob of globs) {
+    for (const pattern of pathPatterns(glob, ignoreCase)) refuseExpansion(patterns.add(pattern).size);
   }
   return [...patterns];
 }

@@ -56,7 +56,7 @@ function sortersOf(compounds: readonly CompoundInfo[]): Sorter[] {
 
 function stateOf({ fact, automaton }: Sorter, facts: FactTexts): State | undefined {
   const text = facts[fact];
-  return text === undefined ? undefined : automaton.start.after(text);
+  return typeof text === 'string' ? automaton.start.after(text) : undefined;
 }
 
 /** Entities that match the same patterns are of one kind. This remembers which compounds SQL found each kind to pass. */

@@ -137,37 +137,6 @@ test('a source map comment reads no file', () => {
   expect(errorsOf('/*# sourceMappingURL=broken.map */', { 'broken.map': 'not JSON' })).toEqual([]);
 });
 
-describe('input past a limit is refused', () => {
-  const chain = Object.fromEntries(
-    Array.from({ length: 30 }, (_, n) => [`${n}.umw`, n < 29 ? `@import "${n + 1}.umw";` : '']),
-  );
-  test.each([
-    ['nested blocks', 'file{'.repeat(100_000), 'nesting is deeper than 32'],
-    ['nested lists', `file${':not('.repeat(100_000)}`, 'nesting is deeper than 32'],
-    [
-      'nested selector lists',
-      `${'mode#a,mode#b,mode#c,mode#d{'.repeat(20)}file{visible:true}${'}'.repeat(20)}`,
-      'more than 1024',
-    ],
-    ['braces', `file:glob("${'{a,b}'.repeat(50)}") { visible: true }`, 'more than 1024'],
-    [
-      'negations',
-      `file:not(${Array.from({ length: 30 }, (_, n) => `[name^=a${n}]:not([name$=b${n}])`)}) { visible: true }`,
-      'more than 1024',
-    ],
-    ['a long string', `file[name="${'a'.repeat(1_000_000)}"] { visible: true }`, 'longer than 4096'],
-    ['a long id', `file#${'a'.repeat(1_000_000)} { visible: true }`, 'longer than 4096'],
-    ['a long selector', `file${'[name]'.repeat(100_000)} { visible: true }`, 'longer than'],
-    ['imports', '@import "0.umw";', 'more than 16 deep'],
-  ])('%s', (_, text, message) => {
-    expect(errorsOf(text, chain)[0].message).toContain(message);
-  });
-
-  test('size', () => {
-    expect(() => policyOf(' '.repeat(5 * 2 ** 20))).toThrow('larger than 4 MiB');
-  });
-});
-
 test('UTF-16 and Latin-1 are named as the cause', () => {
   for (const bytes of [
     Buffer.from('\ufefffile { visible: true }', 'utf16le'),

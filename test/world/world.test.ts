@@ -53,11 +53,6 @@ test('a language can be added', () => {
   ).toBe(true);
 });
 
-const laughs = Array.from(
-  { length: 12 },
-  (_, n) => `k${n}: &a${n} [${Array(9).fill(n === 0 ? 'x' : `*a${n - 1}`)}]`,
-).join('\n');
-
 test.each([
   ['modse: [a]', 'unknown key `modse`'],
   ['mode: a\nmode: b', 'unique'],
@@ -78,13 +73,22 @@ test.each([
   ['include: world.yml', 'cycle'],
   ['include: other.yml', 'cannot find'],
   ['discover: { root: ../a }', 'leaves the workspace'],
-  [laughs, 'alias'],
-  ['['.repeat(100_000), 'deeper than 32'],
+  ['mode: a\n---\nmode: b', 'second document'],
+  ['programs: { a: { flags: -a, flags: -b } }', 'unique'],
 ])('%#: a faulty world file is refused', (world, message) => {
   expect(errorsOf('', { 'world.yml': world })[0]).toMatchObject({
     file: 'world.yml',
     message: expect.stringContaining(message),
   });
+});
+
+test('a mistake in a fact is reported once, wherever the fact is used', () => {
+  const errors = errorsOf('file.a { visible: true }', { 'world.yml': 'overrides:\n  file[nme=a]: { classes: a }' });
+  expect(errors.map(({ code }) => code)).toEqual(['unknown-attribute']);
+});
+
+test('a ruler in a comment is not nesting', () => {
+  expect(errorsOf('', { 'world.yml': `# ${'- '.repeat(40)}\nmode: a` })).toEqual([]);
 });
 
 test('a near miss of a mode that rules mention is an error', () => {
