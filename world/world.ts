@@ -21,7 +21,7 @@ export interface DeclaredEntity {
 }
 
 /** Picks the files that an exported database lists. */
-export interface Discovery {
+interface Discovery {
   /** From the workspace root. */
   readonly root: string;
   readonly include: readonly string[];

@@ -1,10 +1,10 @@
 import type { Atom, Clause } from '../patterns/formula';
 import { type Pattern, toSqlGlob } from '../patterns/pattern';
 import { requiredTokens } from '../patterns/tokens';
-import type { Test } from './lower';
+import type { EntityTest } from './lower';
 import type { Tables } from './schema';
 
-export type MatchRows = { [Table in 'anchors' | 'atoms' | 'patterns']: Tables[Table][] };
+type MatchRows = { [Table in 'anchors' | 'atoms' | 'patterns']: Tables[Table][] };
 
 /** Every entity has this token, so a clause under it is tried for each entity of its type. */
 const ANY_TOKEN = '';
@@ -15,7 +15,7 @@ function sqlForm(pattern: Pattern): { glob: string; pattern: string | null } {
 }
 
 /** Indexes each clause under its rarest tokens, so that a question meets few clauses however many there are. */
-export function indexCompounds(compounds: readonly Test[]): MatchRows {
+export function indexCompounds(compounds: readonly EntityTest[]): MatchRows {
   const tokens = new Map<Pattern, string[]>();
   const uses = new Map<string, number>([[ANY_TOKEN, Number.MAX_SAFE_INTEGER]]);
   for (const { formula } of compounds) {

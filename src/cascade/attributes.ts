@@ -1,10 +1,10 @@
 import { Mistake } from '../language/diagnostic';
-import { quote } from '../language/strings';
 import type { AttributeTest, Operator, PseudoTest } from '../language/syntax';
 import type { Attribute, EntityType, PseudoClass } from '../language/vocabulary';
 import { expandBraces, patternsOfGlobs, simplified } from '../patterns/glob';
-import { canonicalHost } from '../patterns/hosts';
+import { canonicalHost, parseAddress } from '../patterns/hosts';
 import { ANYTHING, literal, type Pattern, WITHIN_NAME } from '../patterns/pattern';
+import { quote } from '../patterns/quoting';
 import { wordPatterns } from '../patterns/words';
 import { isCommand, workspacePath } from './ids';
 
@@ -20,8 +20,10 @@ const invalid = (test: AttributeTest, message: string, help: string): Mistake =>
 function addressValue(test: AttributeTest): string {
   const { name, operator, value } = test;
   if (name === 'port') {
-    if (/^\d+$/.test(value)) return value;
-    throw invalid(test, `\`${value}\` is not a port`, 'write a number');
+    const isWhole = operator === '=' || operator === '~=';
+    const port = isWhole ? parseAddress(`x:${value}`)?.port : /^\d+$/.exec(value)?.[0];
+    if (port !== undefined) return String(port);
+    throw invalid(test, `\`${value}\` is not a port`, 'write a number from 1 to 65535');
   }
   // Stand-in labels make a part of a name whole, so that it is spelled as whole names are.
   const before = operator === '=' || operator === '~=' ? '' : value.startsWith('.') ? 'x' : 'x.';

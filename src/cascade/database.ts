@@ -27,7 +27,7 @@ function inputsOf(property: Property, { properties }: Vocabulary): Tables['input
   return [...chain].map((input, distance) => ({ property: property.name, input, distance }));
 }
 
-export interface Extras {
+interface Extras {
   /** More rows for the `meta` table. */
   readonly meta: Readonly<Record<string, unknown>>;
   readonly catalogue: ReadonlyMap<string, string>;

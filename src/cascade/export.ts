@@ -6,7 +6,7 @@ import { createViews } from './queries';
 import { createIndex, type Tables } from './schema';
 
 /** Entities of one type that pass the same compounds. */
-export interface Group {
+interface Group {
   readonly type: string;
   readonly matched: string;
   readonly ids: readonly string[];

@@ -1,45 +1,18 @@
 import { posix } from 'node:path';
 import type { DeclaredEntity } from '../../world/world';
 import { Mistake, type Problems } from '../language/diagnostic';
-import { quote } from '../language/strings';
 import type { Compound, Fact } from '../language/syntax';
 import { type EntityType, subjectOf, type Vocabulary } from '../language/vocabulary';
 import { parseAddress } from '../patterns/hosts';
 import { literal, matches } from '../patterns/pattern';
+import { quote } from '../patterns/quoting';
 import { entityName } from '../query/entity';
 import { addTo } from '../system/groups';
 import { suggestion } from '../system/text';
 import { inTemplate } from './attributes';
+import { readId } from './ids';
 import type { Layer } from './layer';
-
-/** The type that a compound names, or that all the options of its `:is()` do. */
-export function typeOf(compound: Compound, vocabulary: Vocabulary, around?: EntityType): EntityType {
-  const { type: name, span } = compound;
-  if (name === undefined) {
-    const options = compound.tests.flatMap((test) => (test.kind === 'is' ? test.options : []));
-    if (around) return around;
-    if (options[0]) return subjectOf(typeOf(options[0], vocabulary), vocabulary);
-    throw new Mistake(
-      'invalid-selector',
-      span,
-      `\`${compound.text}\` names no type`,
-      `put one before it, as in \`file${compound.text}\`; to add to the rule around it, \`&\``,
-    );
-  }
-  const type = vocabulary.types.get(name);
-  const at = { ...span, end: span.start + name.length };
-  if (!type)
-    throw new Mistake('unknown-type', at, `unknown type \`${name}\``, suggestion(name, vocabulary.types.keys()));
-  if (around && subjectOf(type, vocabulary) !== subjectOf(around, vocabulary)) {
-    throw new Mistake(
-      'invalid-selector',
-      at,
-      `a \`${around.name}\` is never a \`${name}\``,
-      'list selectors of the same entity here, and put context before it',
-    );
-  }
-  return type;
-}
+import { typeOf } from './selectors';
 
 /** Whether an attribute only says again what the id does. */
 function restates(id: string, type: EntityType | undefined, name: string, value: string): boolean {
@@ -71,6 +44,7 @@ export class FactIndex {
   private readonly facts = new Map<string, Map<string, Fact[]>>();
   private readonly declared = new Map<string, DeclaredEntity[]>();
   private readonly byName: ReadonlyMap<string, DeclaredEntity>;
+  private readonly named = new Map<string, string[]>();
   private readonly children = new Map<string, DeclaredEntity[]>();
 
   constructor(
@@ -102,8 +76,14 @@ export class FactIndex {
     return [...new Set([...declared, ...this.names(type, '[')])];
   }
 
-  declaredIds(type: string): string[] {
-    return (this.declared.get(type) ?? []).map((entity) => entity.id);
+  /** `chosen` counts those that the world file names only as the active one. */
+  declaredIds(type: string, { chosen = true } = {}): string[] {
+    return (this.declared.get(type) ?? []).filter(({ isChoice }) => chosen || !isChoice).map(({ id }) => id);
+  }
+
+  /** The ids that `@facts` spell out. */
+  idsInVocabulary(type: string): readonly string[] {
+    return this.named.get(type) ?? [];
   }
 
   /** The entities that have this one as a parent, however remotely. */
@@ -125,7 +105,10 @@ export class FactIndex {
   }
 
   private add(fact: Fact): void {
-    const type = typeOf(fact.selector.compounds.at(-1) as Compound, this.layer.vocabulary);
+    const target = fact.selector.compounds.at(-1) as Compound;
+    const type = typeOf(target, this.layer.vocabulary);
+    for (const test of fact.isVocabulary ? target.tests : [])
+      if (test.kind === 'id') addTo(this.named, type.name, readId(test, type).id);
     for (const name of fact.classes) addTo(this.of(type), `.${name}`, fact);
     for (const name of Object.keys(fact.attributes)) {
       const attribute = type.attributes.get(name);

@@ -1,25 +1,18 @@
 import { Mistake, type Span } from '../language/diagnostic';
-import { quote } from '../language/strings';
 import type { AttributeTest, ClassTest, Compound, Fact, IdTest, PseudoTest, Selector, Test } from '../language/syntax';
 import { type EntityType, subjectOf } from '../language/vocabulary';
 import { allOf, anyOf, atom, type Formula, holds, NEVER, not } from '../patterns/formula';
 import { literal, matches, type Pattern } from '../patterns/pattern';
+import { quote } from '../patterns/quoting';
 import { remembered } from '../query/memory';
 import { nearest, suggestion } from '../system/text';
 import { attributePatterns, pseudoPatterns, wordListPatterns } from './attributes';
-import { type FactIndex, typeOf } from './facts';
+import type { FactIndex } from './facts';
 import { anyFolder, asFiles, type Folders, filesBelow, foldersMatching, inside, sameFolder } from './folders';
 import { absolutePath, absolutePatterns, addressFormula, covering, type PathReading, pathId, readId } from './ids';
 import type { Layer, Site } from './layer';
-
-export interface Mention {
-  /** A type, for its ids; or `type:pseudo-class`, for the arguments of one that takes a name. */
-  readonly of: string;
-  readonly name: string;
-  /** The property among whose values the name must be. */
-  readonly among?: string;
-  readonly span: Span;
-}
+import { typeOf } from './selectors';
+import { checkId, type Mention } from './spelling';
 
 /** A simple test passes if the entity's own fact matches, or if the entity is one that a listed fact is about. */
 interface Meaning {
@@ -170,13 +163,7 @@ export class Formulas {
 
   private mention(type: EntityType, id: string, span: Span): void {
     if (type.axis) this.mentions.push({ of: type.name, name: id, span });
-    if (type.spelling !== 'checked') return;
-    const known = this.index.declaredIds(type.name);
-    const near = known.includes(id) ? undefined : nearest(id, known, id.length > 5 ? 2 : 1);
-    if (near) {
-      const help = `did you mean \`${near}\`? If not, declare it in the world file`;
-      throw new Mistake('misspelled-id', span, `unknown ${type.name} \`${id}\``, help);
-    }
+    if (type.spelling === 'checked') checkId(type.name, id, span, this.index);
   }
 
   private meaningOf(test: ClassTest | AttributeTest | PseudoTest, type: EntityType): Meaning {

@@ -1,41 +1,18 @@
-import type { Problems } from '../language/diagnostic';
 import { type EntityType, type Property, subjectOf, type Vocabulary } from '../language/vocabulary';
 import type { Header, Meta, PropertyInfo, TypeInfo } from '../query/header';
 import type { Wording } from '../query/phrases';
+import { groupBy } from '../system/groups';
 import type { FactIndex } from './facts';
 import { canonicalId } from './ids';
-import type { Layer, Site } from './layer';
+import type { Site } from './layer';
 import type { LoweredLayer } from './lower';
 import { possibilities } from './possibilities';
 import { preparedQueries } from './queries';
 import type { Rows } from './rows';
 
-/** The words of all layers. Two of them may define a property only if their values can meet. */
-export function sharedVocabulary(layers: readonly Layer[], problems: Problems): Vocabulary {
-  const types = new Map<string, EntityType>();
-  const properties = new Map<string, Property>();
-  const scaleOf = ({ syntax, direction, cappedBy }: Property): string => JSON.stringify([syntax, direction, cappedBy]);
-  for (const { vocabulary } of layers) {
-    for (const [name, type] of vocabulary.types) if (!types.has(name)) types.set(name, type);
-    for (const [name, property] of vocabulary.properties) {
-      const first = properties.get(name) ?? property;
-      properties.set(name, { ...first, types: [...new Set([...first.types, ...property.types])] });
-      if (scaleOf(first) === scaleOf(property)) continue;
-      problems.report(
-        'redefinition',
-        property.span,
-        `another policy in force defines \`${name}\` differently`,
-        'import one definition into both',
-      );
-    }
-  }
-  return { types, properties, shorthands: new Map() };
-}
-
-function grouped(pairs: Iterable<readonly [string, string]>): Record<string, string[]> {
-  const groups = new Map<string, Set<string>>();
-  for (const [key, value] of pairs) groups.set(key, (groups.get(key) ?? new Set()).add(value));
-  return Object.fromEntries([...groups].map(([key, values]) => [key, [...values]]));
+function distinctByKey(pairs: readonly (readonly [key: string, value: string])[]): Record<string, string[]> {
+  const groups = [...groupBy(pairs, ([key]) => key)];
+  return Object.fromEntries(groups.map(([key, group]) => [key, [...new Set(group.map(([, value]) => value))]]));
 }
 
 function typeInfo(type: EntityType, vocabulary: Vocabulary): TypeInfo {
@@ -83,12 +60,12 @@ export function headerOf(layers: readonly LoweredLayer[], rows: Rows, vocabulary
         contextTypes: [...(rows.contexts[index]?.keys() ?? [])],
       };
     }),
-    stated: grouped(
+    stated: distinctByKey(
       claims.flatMap(({ property, value }) =>
         (value.items ?? [value.text]).map((item) => [property.name, item] as const),
       ),
     ),
-    arguments: grouped(mentions.map(({ of, name }) => [of, name])),
+    arguments: distinctByKey(mentions.map(({ of, name }) => [of, name])),
     compoundCount: rows.compounds.length,
     sql: preparedQueries(),
   };
@@ -127,7 +104,7 @@ export function metaOf(
     [...byType].map(([type, conditions]) => [`${index + 1} ${type}`, possibilities(conditions)]),
   );
   return {
-    ids: grouped([
+    ids: distinctByKey([
       ...entities.map(({ type, id }) => [type, id] as const),
       ...mentions.map(({ of, name }) => [of, name] as const),
     ]),

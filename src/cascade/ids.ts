@@ -2,12 +2,12 @@ import { basename, normalize } from 'node:path/posix';
 import { expandHome, isWithin } from '../../world/paths';
 import type { DeclaredEntity } from '../../world/world';
 import { Mistake, type Span } from '../language/diagnostic';
-import { isQuoted, quote, unquote } from '../language/strings';
 import type { ClassTest, IdTest } from '../language/syntax';
 import type { EntityType } from '../language/vocabulary';
 import { allOf, atom, type Formula } from '../patterns/formula';
 import { formatAddress, parseAddress } from '../patterns/hosts';
 import { ANYTHING, literal, type Pattern } from '../patterns/pattern';
+import { isQuoted, quote, unquote } from '../patterns/quoting';
 import type { Site } from './layer';
 
 /** Whether its entities are runs of a program. */

@@ -1,21 +1,21 @@
-import { Mistake, type Problems } from '../language/diagnostic';
+import type { Problems } from '../language/diagnostic';
 import type { Compound, Tier } from '../language/syntax';
 import { rankOf, type Value } from '../language/values';
 import type { EntityType, Property } from '../language/vocabulary';
-import { allOf, type Formula, holds } from '../patterns/formula';
-import { intersectAll } from '../patterns/intersect';
-import { NONE } from '../query/entity';
-import { nearest, suggestion } from '../system/text';
-import { FactIndex, typeOf } from './facts';
-import { Formulas, type Mention } from './formulas';
+import { allOf, type Formula } from '../patterns/formula';
+import { remembered } from '../query/memory';
+import { checkFacts } from './consistency';
+import { FactIndex } from './facts';
+import { Formulas } from './formulas';
 import { confineAddresses, coveredFolders, grantReading } from './grants';
-import { covering, type PathReading } from './ids';
+import type { PathReading } from './ids';
 import type { Layer, Site } from './layer';
 import type { Parts } from './selectors';
+import { checkChoices, checkMentions, type Mention } from './spelling';
 import { grants, restricts, type Statement, statementsOf } from './statements';
 
 /** A test of one entity of one type. */
-export interface Test {
+export interface EntityTest {
   readonly type: string;
   readonly formula: Formula;
 }
@@ -23,8 +23,8 @@ export interface Test {
 /** One value for one property of whatever passes `target`, while something active passes each condition. */
 export interface Claim {
   readonly statement: Statement;
-  readonly target: Test;
-  readonly conditions: readonly (Test & { readonly text: string })[];
+  readonly target: EntityTest;
+  readonly conditions: readonly (EntityTest & { readonly text: string })[];
   readonly property: Property;
   readonly value: Value;
   readonly tier: Tier;
@@ -63,7 +63,7 @@ class Lowering {
   }
 
   claims(): Claim[] {
-    this.checkFacts();
+    checkFacts(this.layer, this.index, this.formulas, this.problems);
     const statements = statementsOf(this.layer, this.problems, (parts) => {
       this.conditions(parts);
       this.formula(parts.chain);
@@ -85,8 +85,7 @@ class Lowering {
 
   private formula(chain: readonly Compound[], reading?: PathReading): Formula {
     const key = `${reading?.kind} ${textOfChain(chain)}`;
-    if (!this.known.has(key)) this.known.set(key, this.formulas.ofChain(chain, reading));
-    return this.known.get(key) as Formula;
+    return remembered(this.known, key, () => this.formulas.ofChain(chain, reading));
   }
 
   private conditions({ contexts }: Parts): Claim['conditions'] {
@@ -118,82 +117,10 @@ class Lowering {
   }
 
   /** A restriction on an absolute path that lies inside the workspace holds there too. */
-  private overlapOf({ overlaps }: EntityType, chain: readonly Compound[]): Test[] {
+  private overlapOf({ overlaps }: EntityType, chain: readonly Compound[]): EntityTest[] {
     if (!overlaps) return [];
     const formula = this.formula(chain, { kind: 'inside' }).filter((clause) => clause.some(({ negated }) => !negated));
     return formula.length > 0 ? [{ type: overlaps, formula }] : [];
-  }
-
-  /** Facts that no rule uses must make sense too, and a world file cannot contradict the vocabulary. */
-  private checkFacts(): void {
-    const builtIn = this.index.all.filter(
-      (fact) => fact.isVocabulary && fact.selector.span.source.name.startsWith('umwelt:'),
-    );
-    for (const fact of this.index.all) {
-      if (builtIn.includes(fact)) continue;
-      this.problems.attempt('invalid-world', fact.selector.span, () => {
-        const formula = this.formulas.ofFact(fact);
-        const isFolder = typeOf(fact.selector.compounds.at(-1) as Compound, this.layer.vocabulary).contains;
-        const stated = isFolder ? formula : namedPaths(formula);
-        for (const [name, value] of Object.entries(fact.attributes)) {
-          const other = builtIn.find(
-            (each) => (each.attributes[name] ?? value) !== value && overlap(stated, this.formulas.ofFact(each)),
-          );
-          if (!other) continue;
-          const message = `this would change the built-in fact \`${name}: ${other.attributes[name]}\``;
-          throw new Mistake(
-            'redefinition',
-            fact.selector.span,
-            message,
-            'select fewer entities, or use another attribute',
-          );
-        }
-      });
-    }
-  }
-}
-
-/** An id covers all below it, but a fact about `file#/a.py` is not meant for a `/a.py/b.c`. */
-function namedPaths(formula: Formula): Formula {
-  return formula.map((clause) =>
-    clause.map((each) => {
-      const below = new Set(each.negated ? [] : each.patterns.flatMap((pattern) => covering(pattern).slice(1)));
-      return { ...each, patterns: each.patterns.filter((pattern) => !below.has(pattern)) };
-    }),
-  );
-}
-
-function overlap(formula: Formula, builtIn: Formula): boolean {
-  const theirs = builtIn.flat().flatMap(({ patterns }) => patterns);
-  return holds(formula, (fact, pattern) => fact === 'id' && intersectAll([pattern], theirs).length > 0);
-}
-
-/** A name that must be among a property's values, such as a label, is checked across all layers. */
-function checkMentions(layers: readonly LoweredLayer[], problems: Problems): void {
-  const stated = new Map<string, Set<string>>();
-  for (const { property, value } of layers.flatMap((layer) => layer.claims)) {
-    for (const item of value.items ?? []) stated.set(property.name, (stated.get(property.name) ?? new Set()).add(item));
-  }
-  for (const { among, name, span } of layers.flatMap((layer) => layer.mentions)) {
-    const known = stated.get(among ?? '') ?? new Set();
-    if (among === undefined || known.has(name)) continue;
-    const help = known.size > 0 ? suggestion(name, known) : `give something \`${among}: ${name}\``;
-    problems.report('unknown-label', span, `nothing has the ${among} \`${name}\``, help);
-  }
-}
-
-/** A slip in the world file's choice of a mode would silently drop that mode's restrictions. */
-function checkChoices({ layer, mentions }: LoweredLayer, problems: Problems): void {
-  for (const { type, id, isChoice, span } of layer.entities) {
-    if (!isChoice || id === NONE || layer.vocabulary.types.get(type)?.spelling !== 'closed') continue;
-    const declared = layer.entities.filter((each) => each.type === type && !each.isChoice).map((each) => each.id);
-    const mentioned = mentions
-      .filter((each) => each.of === type && each.span.source !== span.source)
-      .map(({ name }) => name);
-    const known = new Set([...declared, ...mentioned]);
-    if (known.has(id) || (declared.length === 0 && nearest(id, known, Math.floor(id.length / 3)) === undefined))
-      continue;
-    problems.report('misspelled-id', span, `nothing declares or mentions the ${type} \`${id}\``, suggestion(id, known));
   }
 }
 

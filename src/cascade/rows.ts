@@ -4,7 +4,7 @@ import { rankOf } from '../language/values';
 import type { Property, Vocabulary } from '../language/vocabulary';
 import { ALWAYS, type Formula } from '../patterns/formula';
 import { holdsOnlyLimits } from './layer';
-import type { Claim, LoweredLayer, Test } from './lower';
+import type { Claim, EntityTest, LoweredLayer } from './lower';
 import { LAYERS, PRECEDENCE } from './queries';
 import type { Tables } from './schema';
 import { compareWeights, reasonsOf } from './selectors';
@@ -28,7 +28,7 @@ export class Rows {
   readonly rules: Tables['rules'][] = [];
   readonly selectors: Tables['selectors'][] = [];
   readonly conditions: Tables['conditions'][] = [];
-  readonly compounds: Test[] = [];
+  readonly compounds: EntityTest[] = [];
   /** For each policy, its conditions by type. */
   readonly contexts: Map<string, Map<number, Formula>>[] = [];
   private readonly ranked: Ranked[] = [];
@@ -65,7 +65,7 @@ export class Rows {
     });
   }
 
-  private compound({ type, formula }: Test): number {
+  private compound({ type, formula }: EntityTest): number {
     const key = type + JSON.stringify(formula);
     if (!this.compoundIds.has(key)) this.compoundIds.set(key, this.compounds.push({ type, formula }));
     return this.compoundIds.get(key) as number;

@@ -1,11 +1,11 @@
 import { Mistake, textOf } from '../language/diagnostic';
 import type { Compound, Selector, Test } from '../language/syntax';
 import { type EntityType, subjectOf, type Vocabulary } from '../language/vocabulary';
-import { typeOf } from './facts';
+import { suggestion } from '../system/text';
 import { readId } from './ids';
 
 /** Axes named, then CSS's ids, classes and types. */
-export type Specificity = readonly [axes: number, ids: number, classes: number, types: number];
+type Specificity = readonly [axes: number, ids: number, classes: number, types: number];
 
 /** A selector taken apart. */
 export interface Parts {
@@ -20,6 +20,35 @@ export interface Parts {
 
 /** The target itself counts towards this axis. */
 const TARGET_AXIS = 'world';
+
+/** The type that a compound names, or that all the options of its `:is()` do. */
+export function typeOf(compound: Compound, vocabulary: Vocabulary, around?: EntityType): EntityType {
+  const { type: name, span } = compound;
+  if (name === undefined) {
+    const options = compound.tests.flatMap((test) => (test.kind === 'is' ? test.options : []));
+    if (around) return around;
+    if (options[0]) return subjectOf(typeOf(options[0], vocabulary), vocabulary);
+    throw new Mistake(
+      'invalid-selector',
+      span,
+      `\`${compound.text}\` names no type`,
+      `put one before it, as in \`file${compound.text}\`; to add to the rule around it, \`&\``,
+    );
+  }
+  const type = vocabulary.types.get(name);
+  const at = { ...span, end: span.start + name.length };
+  if (!type)
+    throw new Mistake('unknown-type', at, `unknown type \`${name}\``, suggestion(name, vocabulary.types.keys()));
+  if (around && subjectOf(type, vocabulary) !== subjectOf(around, vocabulary)) {
+    throw new Mistake(
+      'invalid-selector',
+      at,
+      `a \`${around.name}\` is never a \`${name}\``,
+      'list selectors of the same entity here, and put context before it',
+    );
+  }
+  return type;
+}
 
 export function compareWeights(left: readonly number[], right: readonly number[]): number {
   const index = left.findIndex((count, at) => count !== right[at]);

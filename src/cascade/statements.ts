@@ -1,13 +1,11 @@
 import { Mistake, type Problems } from '../language/diagnostic';
-import { parseSelectorText } from '../language/selectors';
-import { quote } from '../language/strings';
-import type { Compound, Declaration, Rule, Selector, Sheet, Term, Tier } from '../language/syntax';
-import { itemsOf } from '../language/terms';
+import type { Declaration, Rule, Selector, Sheet, Tier } from '../language/syntax';
 import { parseValue, rankOf, type Value } from '../language/values';
-import type { Property, Shorthand, Vocabulary } from '../language/vocabulary';
+import type { Property, Vocabulary } from '../language/vocabulary';
 import { suggestion } from '../system/text';
 import { holdsOnlyLimits, type Layer } from './layer';
 import { type Parts, partsOf } from './selectors';
+import { expandShorthand } from './shorthands';
 
 /** One selector of a rule with one of its declarations, checked against the vocabulary. */
 export interface Statement {
@@ -34,50 +32,6 @@ export function grants(property: Property, value: Value): boolean {
 /** Whether the value can lower a result. */
 export function restricts(property: Property, value: Value): boolean {
   return property.direction !== 'none' && rankOf(value, property.direction) !== extremeRank(property, Math.max);
-}
-
-function expandShorthand(
-  shorthand: Shorthand,
-  selector: Selector,
-  declaration: Declaration,
-): [Selector, Declaration][] {
-  const {
-    name,
-    on,
-    accepts,
-    expandsTo,
-    sets: [property, text],
-  } = shorthand;
-  const { span, valueSpan } = declaration;
-  const target = selector.compounds.at(-1) as Compound;
-  if (target.type !== on && target.text.replace(/["'\s]/g, '').replace(/\[name=(.*)\]$/, '#$1') !== on) {
-    throw new Mistake(
-      'unknown-property',
-      span,
-      `\`${name}\` belongs on \`${on}\``,
-      `write \`${expandsTo?.replace('{}', '"…"') ?? target.text} { ${property}: ${text} }\``,
-    );
-  }
-  const items = itemsOf(declaration);
-  const stray = items.find((item) => item.kind !== 'string' || (accepts !== undefined && item.text !== accepts));
-  if (stray) {
-    const help = accepts
-      ? `it takes only "${accepts}"; otherwise select the entity and write \`${property}: ${text}\``
-      : 'quote each one, with commas between';
-    throw new Mistake('invalid-value', stray.span, `\`${stray.text}\` is not a value of \`${name}\``, help);
-  }
-  const term: Term = { kind: 'word', text, terms: [], span: valueSpan };
-  const expanded = { ...declaration, property, terms: [term] };
-  if (!expandsTo) return [[selector, expanded]];
-  return items.flatMap((item) => {
-    return parseSelectorText(
-      expandsTo.replace('{}', () => quote(item.text)),
-      item.span,
-    ).map(({ compounds }): [Selector, Declaration] => [
-      { compounds: [...selector.compounds.slice(0, -1), ...compounds], span: selector.span },
-      expanded,
-    ]);
-  });
 }
 
 function propertyOf({ property: name, span }: Declaration, { subject }: Parts, vocabulary: Vocabulary): Property {

@@ -17,7 +17,7 @@ export interface Span {
 }
 
 /** Lines and columns count from 1; the end is exclusive. */
-export interface Location {
+interface Location {
   readonly file: string;
   readonly line: number;
   readonly column: number;

@@ -1,5 +1,5 @@
+import { isQuoted } from '../patterns/quoting';
 import type { Problems, Source, Span } from './diagnostic';
-import { isQuoted } from './strings';
 
 const MAX_NESTING = 32;
 const MAX_TOKEN_LENGTH = 4096;

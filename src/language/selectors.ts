@@ -1,20 +1,20 @@
 import parser from 'postcss-selector-parser';
 import { product } from '../patterns/limits';
+import { isQuoted, QUOTED, unquote } from '../patterns/quoting';
 import { messageOf } from '../system/failure';
 import { InvalidPolicy, Mistake, Problems, type Source, type Span, textOf } from './diagnostic';
 import { mask } from './mask';
 import { checkListLength } from './size';
-import { isQuoted, unquote } from './strings';
 import type { AttributeTest, Compound, Operator, Selector, Test } from './syntax';
 
 const NESTING = '&';
 const MAX_COMPOUNDS = 64;
-const VALUE = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^\s"'[\]]+`;
+const VALUE = String.raw`${QUOTED}|[^\s"'[\]]+`;
 const ATTRIBUTE = new RegExp(
   String.raw`^\[\s*([\w-]+)\s*(?:([~^$*]?=)\s*(${VALUE})(?:\s*(?<=["'\s])([iI]))?\s*)?\]`,
   's',
 );
-const ARGUMENT = /^:[\w-]+\(\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[\p{L}\p{N}_-]+)\s*\)/su;
+const ARGUMENT = new RegExp(String.raw`^:[\w-]+\(\s*(${QUOTED}|[\p{L}\p{N}_-]+)\s*\)`, 'su');
 const processor = parser();
 
 /** Reads one selector list. `masked` is the text of `span` after `mask`. */

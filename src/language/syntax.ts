@@ -33,7 +33,7 @@ export interface PseudoTest {
   readonly span: Span;
 }
 
-export interface ListTest {
+interface ListTest {
   readonly kind: 'is' | 'not';
   readonly options: readonly Compound[];
   readonly span: Span;

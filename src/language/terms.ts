@@ -1,6 +1,6 @@
 import parseValue from 'postcss-value-parser';
+import { unquote } from '../patterns/quoting';
 import { Mistake, type Span, textOf } from './diagnostic';
-import { unquote } from './strings';
 import type { Declaration, Term } from './syntax';
 
 /** The strings, words, commas and calls of a value. `masked` is the text of `span` after `mask`. */

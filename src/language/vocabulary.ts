@@ -10,7 +10,7 @@ export type { Property };
 const ID_SYNTAXES = ['name', 'path', 'absolute-path', 'address', 'none'] as const;
 const ARGUMENTS = ['glob', 'words', 'name'] as const;
 
-export type IdSyntax = (typeof ID_SYNTAXES)[number];
+type IdSyntax = (typeof ID_SYNTAXES)[number];
 
 export interface Attribute extends Described {
   /** Where its value comes from: the caller, `@facts` alone, or the `{}` in a template of the id. */

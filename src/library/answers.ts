@@ -4,7 +4,7 @@ import type { Claim } from '../query/claims';
 import type { Entity as Subject } from '../query/entity';
 import type { PropertyInfo } from '../query/header';
 import { remembered } from '../query/memory';
-import { parseEntity } from '../query/phrases';
+import { checkFacts, parseEntity } from '../query/phrases';
 import type { Policy } from '../query/policy';
 import type { Effective } from '../query/scope';
 import { Failure } from '../system/failure';
@@ -22,6 +22,12 @@ function workspaceId(id: string): string {
   return normalize(`/${path}`).replace(/\/$/, '');
 }
 
+function listed(facts: NonNullable<Entity['facts']>): Record<string, readonly string[]> {
+  const valuesOf = (name: string, value: string | readonly string[] = []): readonly string[] =>
+    typeof value !== 'string' ? value : name === 'class' ? (value.match(/\S+/g) ?? []) : [value];
+  return Object.fromEntries(Object.entries(facts).map(([name, value]) => [name, valuesOf(name, value)]));
+}
+
 /** An entity under the one name by which rules know it. */
 export function subjectNamed(entity: Entity | string, policy: Policy): Subject {
   if (typeof entity === 'string' && !/^[a-z][a-z0-9-]*(?:#|$|[[:])/.test(entity))
@@ -29,8 +35,9 @@ export function subjectNamed(entity: Entity | string, policy: Policy): Subject {
   const { type, id = '', facts } = typeof entity === 'string' ? parseEntity(entity, policy) : entity;
   const { ids, subject } = policy.typeInfo(type);
   if (subject !== type) throw new Failure(`a \`${type}\` only stands for what it holds`, `ask about a \`${subject}\``);
-  if (ids === 'path') return { type, id: workspaceId(id), facts };
-  if (ids !== 'absolute-path') return { type, id, facts };
+  const ownId = ids === 'path' ? workspaceId(id) : id;
+  if (typeof entity !== 'string' && facts) checkFacts(type, ownId, listed(facts), policy);
+  if (ids !== 'absolute-path') return { type, id: ownId, facts };
   const path = normalize(expandHome(id, homeFolder()));
   if (!path.startsWith('/')) throw new Failure(`\`${id}\` is not an absolute path`, 'start it with `/` or `~/`');
   if (type === 'outside' && isWithin(path, policy.workspace))

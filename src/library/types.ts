@@ -1,4 +1,7 @@
-// The library's contract. It imports nothing, so that its users need no other package's types.
+// The library's contract. It leads to no other package's types, so that its users need none.
+import type { Explanation } from '../query/explanation';
+
+export type * from '../query/explanation';
 
 export type Verdict = 'allow' | 'ask' | 'deny';
 
@@ -95,37 +98,6 @@ export interface Session {
   decide(call: Call): Decision;
   /** Tells of a call that ran. Gives the policy's `after-change` commands that are now due, to be decided and run like any call. */
   report(call: Call, result: Result): string[];
-}
-
-export interface ProofStep {
-  readonly property: string;
-  readonly value: string | null;
-  readonly tier: Rule['tier'] | 'initial';
-  readonly policy: { readonly role: string; readonly file: string };
-  readonly file?: string;
-  readonly line?: number;
-  readonly selector?: string;
-  readonly justification?: string;
-  /** Why it matches. */
-  readonly facts: readonly string[];
-  /** The context that it waits for, if it does not apply now. */
-  readonly needs?: string;
-}
-
-export interface Proof {
-  readonly winner: ProofStep;
-  readonly agreeing: readonly ProofStep[];
-  readonly defeated: readonly ProofStep[];
-  readonly displaced: readonly ProofStep[];
-  readonly otherContexts: readonly ProofStep[];
-  /** For a denial: what would have to change, all of it. */
-  readonly toChange: readonly string[];
-}
-
-/** As `umwelt why --format json` prints it. */
-export interface Explanation {
-  readonly entity: string;
-  readonly properties: Readonly<Record<string, { readonly value: string | null; readonly proof: Proof }>>;
 }
 
 export interface Change {

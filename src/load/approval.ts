@@ -7,7 +7,7 @@ import { readFromDisk } from './inputs';
 import { type LoadOptions, type Plan, planOf } from './load';
 import { compileSnapshot } from './versions';
 
-export interface Approval {
+interface Approval {
   /** The approved policy is the present one, to the letter. */
   readonly isCurrent: boolean;
   /** Nothing has been approved yet, or the record cannot be used for this reason. The difference is then from an empty policy. */

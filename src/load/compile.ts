@@ -1,7 +1,6 @@
 import { ignoresCase } from '../../world/paths';
 import { buildDatabase } from '../cascade/database';
-import { sharedVocabulary } from '../cascade/header';
-import type { Site } from '../cascade/layer';
+import { type Site, sharedVocabulary } from '../cascade/layer';
 import { type LoweredLayer, lower } from '../cascade/lower';
 import { Problems } from '../language/diagnostic';
 import type { Vocabulary } from '../language/vocabulary';

@@ -16,6 +16,8 @@ import { machineLimitFiles, protectionSource } from './protection';
 const VOCABULARY_FILES = ['entities', 'properties', 'languages'];
 const NO_WORLD: World = { entities: [], overrides: [], active: {}, discover: [], programs: {} };
 
+const isShipped = (path: string): boolean => path.startsWith(`${VOCAB_FOLDER}/`);
+
 export interface PolicyLayer extends Layer {
   readonly world: World;
   /** The files that it was read from, other than umwelt's own. */
@@ -67,7 +69,7 @@ export class LayerReader {
         ...worlds,
         ...Object.keys(own.snapshot.files),
         ...others.flatMap((layer) => Object.keys(layer.snapshot.files)),
-      ].filter((path) => !path.startsWith(`${VOCAB_FOLDER}/`)),
+      ].filter((path) => !isShipped(path)),
       location.workspace,
       this.inputs,
     );
@@ -106,8 +108,12 @@ export class LayerReader {
     const files: Record<string, string> = {};
     const read: Reader = (each) => {
       const source = this.inputs.read(each, from);
-      if (source && !source.name.startsWith('umwelt:')) files[each] = source.text;
-      return source && role === 'approved' ? { ...source, name: `${source.name} (approved)` } : source;
+      if (!source) return undefined;
+      const isOwn = !isShipped(each);
+      if (isOwn) files[each] = source.text;
+      // A name that starts with `umwelt:` is trusted as shipped.
+      const name = isOwn ? source.name.replace(/^(?=umwelt:)/, './') : source.name;
+      return { ...source, name: role === 'approved' ? `${name} (approved)` : name };
     };
     const root = read(path);
     if (!root) throw new Failure(`cannot find the policy \`${path}\``, 'check the path, or run `umwelt init`');

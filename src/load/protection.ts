@@ -2,7 +2,7 @@ import { dirname, join } from 'node:path';
 import { gitLayout } from '../../world/git';
 import { listFolder } from '../../world/listing';
 import type { Source } from '../language/diagnostic';
-import { quote } from '../language/strings';
+import { quote } from '../patterns/quoting';
 import { entryAt } from '../system/files';
 import { configFolder, PACKAGE_FOLDER, stateFolder } from '../system/folders';
 import { sqliteFolder } from '../system/sqlite';

@@ -35,7 +35,7 @@ export function namedEntries(folder: State): string[] {
   return [...names];
 }
 
-export type SearchResult = { readonly found: string } | 'none' | 'unknown';
+type SearchResult = { readonly found: string } | 'none' | 'unknown';
 
 /**
  * Looks for a relative path below a folder that passes `isWanted`, leaving out the folder's named entries.

@@ -1,7 +1,7 @@
 import type { Formula } from '../patterns/formula';
 import type { PolicyInfo } from './header';
 
-export interface RuleInfo {
+interface RuleInfo {
   readonly id: number;
   /** Relative to the workspace, or `umwelt:NAME` for a shipped file. */
   readonly file: string;

@@ -3,7 +3,7 @@ import { MAX_REMEMBERED, remembered } from './memory';
 import type { Policy } from './policy';
 
 /** The claims on one property of whatever passes some compounds, and on the properties that cap it. */
-export interface Contest {
+interface Contest {
   /** In order of precedence. */
   readonly claims: readonly number[];
   /** Equal for two contests whose claims are alike, one for one. In any context, the same place wins in both. */

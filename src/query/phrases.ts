@@ -1,3 +1,4 @@
+import { QUOTED, unquote } from '../patterns/quoting';
 import { Failure } from '../system/failure';
 import { suggestion } from '../system/text';
 import type { Active, Context, Entity } from './entity';
@@ -13,9 +14,8 @@ export interface Wording {
   readonly naming: Readonly<Record<string, string>>;
 }
 
-type Facts = Record<string, string[]>;
+type Facts = Record<string, readonly string[]>;
 
-const QUOTED = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`;
 const TERM = new RegExp(String.raw`(?:${QUOTED}|\\.|\[[\w-]+~?=(?:${QUOTED}|[^\]]*)\]|\S)+`, 'gs');
 const HEAD = new RegExp(`^([a-z][a-z0-9-]*)(?:#(${QUOTED})|#(?=.)|(?=$|[.[:]))`, 's');
 const FACT = new RegExp(
@@ -23,12 +23,11 @@ const FACT = new RegExp(
   'su',
 );
 
-function unquoted(text: string): string {
-  const inner = /^["']/.test(text) ? text.slice(1, -1) : text;
-  return inner.replace(/\\(?:([0-9a-f]{1,6}) |(.))/gis, (_, hex?: string, char = '') =>
-    hex ? String.fromCodePoint(Math.min(Number.parseInt(hex, 16), 0x10ffff)) : char,
-  );
-}
+const QUOTING = new RegExp(String.raw`${QUOTED}|\\.`, 'gs');
+
+/** Quotes may cover any part of a word, as in `--message="a b"`. */
+const wordsOf = (command: string): string[] =>
+  splitTerms(command).map((word) => word.replace(QUOTING, (piece) => unquote(piece)));
 
 /** Whether a text starts like an entity of a known type, and so is not a plain path. */
 export function namesEntity(text: string, policy: Policy): boolean {
@@ -60,7 +59,7 @@ function impliedId(type: string, facts: Facts, policy: Policy): string {
 }
 
 /** Refuses a fact that would be ignored, which would answer another question than the one asked. */
-function checkFacts(type: string, id: string, facts: Facts, policy: Policy): void {
+export function checkFacts(type: string, id: string, facts: Facts, policy: Policy): void {
   const { given, known, naming } = wordingOf(type, policy);
   const { ids } = policy.typeInfo(type);
   for (const [name, values] of Object.entries(facts)) {
@@ -100,7 +99,7 @@ export function parseEntity(text: string, policy: Policy): Entity {
   let bare = '';
   if (head.endsWith('#')) bare = ids === 'name' ? bareName(rest, type, policy) : rest;
   rest = rest.slice(bare.length);
-  const written = quoted ? unquoted(quoted) : bare;
+  const written = quoted ? unquote(quoted) : bare;
   const facts: Facts = Object.create(null);
   if (rest === '') return { type, id: written, facts: {} };
   while (rest !== '') {
@@ -108,8 +107,8 @@ export function parseEntity(text: string, policy: Policy): Entity {
     if (!whole)
       throw new Failure(`cannot read \`${rest}\` in \`${text}\``, 'name one entity, and quote its id: `type#"my id"`');
     const name = className ? 'class' : ((attribute ?? pseudo) as string);
-    const given = className ?? unquoted((value ?? argument) as string);
-    const words = wordFacts.includes(name) ? (given.match(TERM) ?? []).map(unquoted) : [given];
+    const given = className ?? unquote((value ?? argument) as string);
+    const words = wordFacts.includes(name) ? wordsOf(given) : [given];
     facts[name] = [...(facts[name] ?? []), ...words];
     rest = rest.slice(whole.length);
   }

@@ -1,49 +1,12 @@
 import type { Answer } from './answer';
-import type { Candidate, Claim } from './claims';
+import type { Candidate } from './claims';
 import { type Entity, entityName } from './entity';
+import type { Explanation, Proof, ProofStep } from './explanation';
 import { remedies } from './remedies';
 
-/** One claim, as a proof shows it. */
-export interface Step {
-  readonly property: string;
-  readonly value: string | null;
-  readonly tier: Claim['tier'];
-  /** Which of the policies in force it belongs to. */
-  readonly policy: { readonly role: string; readonly file: string };
-  /** These are absent for an initial value. */
-  readonly file?: string;
-  readonly line?: number;
-  readonly selector?: string;
-  readonly specificity?: readonly number[];
-  readonly justification?: string;
-  /** Why it matches. */
-  readonly facts: readonly string[];
-  /** The context that it waits for, if it does not apply now. */
-  readonly needs?: string;
-}
+export type { Explanation, Proof, ProofStep as Step };
 
-export interface Proof {
-  readonly winner: Step;
-  /** The values that met, the most restrictive first. */
-  readonly meet: readonly (string | null)[];
-  /** Other claims that say the same as the winner or, in a set, add to it. */
-  readonly agreeing: readonly Step[];
-  /** Claims that took part and lost. */
-  readonly defeated: readonly Step[];
-  /** Defaults and initial values that did not take part, because something before them matched. */
-  readonly displaced: readonly Step[];
-  /** Rules that would apply in another context. */
-  readonly otherContexts: readonly Step[];
-  /** For a denial: what would have to change, all of it. */
-  readonly toChange: readonly string[];
-}
-
-export interface Explanation {
-  readonly entity: string;
-  readonly properties: Readonly<Record<string, { readonly value: string | null; readonly proof: Proof }>>;
-}
-
-function factsOf({ claim, isAliased, appliesIn }: Candidate, answer: Answer, entity: Entity): string[] {
+function reasonsOf({ claim, isAliased, appliesIn }: Candidate, answer: Answer, entity: Entity): string[] {
   const { rule } = claim;
   if (!rule) return ['no rule or default matches'];
   const passes = (alias: Entity): boolean => JSON.parse(answer.policy.match(alias)).includes(claim.compound);
@@ -62,7 +25,7 @@ function factsOf({ claim, isAliased, appliesIn }: Candidate, answer: Answer, ent
   ];
 }
 
-function stepOf(candidate: Candidate, answer: Answer, entity: Entity): Step {
+function stepOf(candidate: Candidate, answer: Answer, entity: Entity): ProofStep {
   const { property, value, tier, policy, rule, justification } = candidate.claim;
   return {
     property,
@@ -74,7 +37,7 @@ function stepOf(candidate: Candidate, answer: Answer, entity: Entity): Step {
     selector: rule?.selector,
     specificity: rule?.specificity,
     justification,
-    facts: factsOf(candidate, answer, entity),
+    facts: reasonsOf(candidate, answer, entity),
     needs: candidate.appliesIn.length === 0 ? rule?.conditions.map(({ text }) => text).join(' ') : undefined,
   };
 }
@@ -87,7 +50,8 @@ export function prove(answer: Answer, entity: Entity, property: string): Proof {
   const others = answer.candidates(property).filter((each) => each !== winner && !(isSet && !each.claim.rule));
   const standing = others.filter(({ stands }) => stands);
   const agrees = ({ claim: other }: Candidate): boolean => isSet || other.value === claim.value;
-  const steps = (candidates: readonly Candidate[]): Step[] => candidates.map((each) => stepOf(each, answer, entity));
+  const steps = (candidates: readonly Candidate[]): ProofStep[] =>
+    candidates.map((each) => stepOf(each, answer, entity));
   return {
     winner: stepOf(winner, answer, entity),
     meet: [...new Set([winner, ...standing].map((each) => each.claim.value))],

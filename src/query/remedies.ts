@@ -1,6 +1,9 @@
+import { quote } from '../patterns/quoting';
 import type { Answer } from './answer';
 import { type Candidate, whereOf } from './claims';
 import type { Entity } from './entity';
+
+const UNCHANGEABLE = 'no policy can change this';
 
 /** The entity as a selector would name it. */
 function idTest({ id, facts }: Entity, answer: Answer): string {
@@ -10,7 +13,7 @@ function idTest({ id, facts }: Entity, answer: Answer): string {
   if (words.length > 1 && words.every((word) => /^[\w./~@+=:-]+$/.test(word)))
     return `:${command}("${words.join(' ')}")`;
   const isBare = ids === 'name' ? /^[\w-]+$/ : /^[\w./~@+-]+(?::\d+)?$/;
-  return id === '' ? '' : `#${isBare.test(id) ? id : `"${id.replace(/["\\]/g, '\\$&')}"`}`;
+  return id === '' ? '' : `#${isBare.test(id) ? id : quote(id)}`;
 }
 
 /** Whether a grant was plainly meant as an exception to a restriction, as it would be in CSS. */
@@ -37,7 +40,7 @@ function remedyFor(
   if (policy.role === 'protection')
     return claim.property === 'visible' && entity.facts?.reveals
       ? `untrack \`${entity.facts.reveals}\`, or give it \`visible-in-git: true\``
-      : 'no policy can change this';
+      : UNCHANGEABLE;
   if (policy.role === 'machine') return `change this machine's limit at ${where}`;
   if (policy.role === 'approved')
     return 'the approved policy does not grant it: review and accept the change with `umwelt approve`';
@@ -78,5 +81,5 @@ export function remedies(answer: Answer, entity: Entity, property: string): stri
   const capped =
     cap === undefined || (!answer.winner(cap).rule && advice.length > 0) ? [] : remedies(answer, entity, cap);
   const all = [...new Set([...advice, ...capped])];
-  return all.includes('no policy can change this') ? ['no policy can change this'] : all;
+  return all.includes(UNCHANGEABLE) ? [UNCHANGEABLE] : all;
 }

@@ -216,3 +216,9 @@ test('a shorthand takes its tool by name too', () => {
   const policy = policyOf('tool[name="Bash"] { allow-pattern: "git *" }');
   expect(['exec#git', 'exec#rm'].map((each) => answerOf(policy, each).value('allow'))).toEqual(['true', 'false']);
 });
+
+test('a port is the same with leading zeros, and one that cannot exist is an error', () => {
+  const policy = policyOf('network { allow: true } network[port=080] { allow: false }');
+  expect(answerOf(policy, 'network#a.test:80').value('allow')).toBe('false');
+  expect(() => policyOf('network[port=80800] { allow: false }')).toThrow('is not a port');
+});

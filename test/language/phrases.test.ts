@@ -1,3 +1,4 @@
+import { parseEntity } from '../../src/query/phrases';
 import { answerOf, errorsOf, policyOf } from '../support/policy';
 
 const policy = policyOf(
@@ -33,10 +34,16 @@ test.each([
   ['hook[event=after-change]', '', 'follows from the id'],
   ['exec#git[flag~=force]', '', 'has no `flag`'],
   ['file#/a', 'mode:not(#review)', 'does not name one entity'],
+  ['file#"src\\util"', '', 'is not an escape'],
   ['file#/a', 'mode', 'names no mode'],
   ['file#/a', 'principal#bo.admin', 'follows from the id'],
 ])('%s in `%s` is refused, not answered without the fact', (entity, context, message) => {
   expect(() => answerOf(policy, entity, context)).toThrow(message);
+});
+
+test('quotes may cover part of a word of a command', () => {
+  const { facts } = parseEntity(`exec:command("git commit --message='a b' 'c'd")`, policy);
+  expect(facts.command).toEqual(['git', 'commit', '--message=a b', 'cd']);
 });
 
 test.each([

@@ -84,3 +84,27 @@ test('a quantity can start at `none`', () => {
   const policy = policyOf('@property cap { syntax: "<time>"; initial-value: none; restrictive-direction: min }');
   expect(answerOf(policy, 'tool#Bash').value('cap')).toBeNull();
 });
+
+describe('a checked type', () => {
+  const agents = `@entity agent { axis: agent; spelling: checked; }
+    @facts { agent#claude-code, agent#gemini { classes: known; } }`;
+  const helpFor = (id, world = '') =>
+    errorsOf(`${agents} agent#${id} file { visible: false; }`, { 'world.yml': world }).map(({ help }) => help);
+
+  test.each([
+    ['claude', 'claude-code'],
+    ['Claude_Code', 'claude-code'],
+    ['gemini-cli', 'gemini'],
+  ])('refuses `%s` for `%s`, unless it is declared', (id, meant) => {
+    expect(helpFor(id)).toEqual([expect.stringContaining(`did you mean \`${meant}\``)]);
+    expect(helpFor(id, `entities: { type: agent, id: ${id} }`)).toEqual([]);
+  });
+
+  test.each(['claude-code', 'none', 'my-code-bot'])('takes `%s`', (id) => {
+    expect(helpFor(id)).toEqual([]);
+  });
+});
+
+test('a type cannot take a name that every object has', () => {
+  expect(errorsOf('@entity constructor { axis: a; }')).toMatchObject([{ code: 'redefinition' }]);
+});

@@ -171,3 +171,17 @@ test('explains, compares, compiles and queries', () => {
   const sql = 'select value from effective_properties where entity = ? and property = ?';
   expect(policy.query(sql, 'file#/.env', 'visible')).toEqual([{ value: 'false' }]);
 });
+
+test('a fact that no rule could see is refused', () => {
+  const policy = load('exec { allow: true; } exec[flags~=force], exec.publish { allow: false; }');
+  const ask = (facts) => policy.ask({ type: 'exec', id: 'git', facts }, 'allow').allowed;
+  const given = [{ flags: ['force'] }, { class: 'install publish' }, { name: 'git', flags: undefined }];
+  expect(given.map(ask)).toEqual([false, false, true]);
+  for (const facts of [{ flag: 'force' }, { class: 'pubilsh' }, { id: 'ls' }])
+    expect(() => ask(facts)).toThrow(Failure);
+});
+
+test('a file cannot pass for a shipped one by its name', () => {
+  const policy = load('@import "./umwelt:a.umw";', { 'umwelt:a.umw': 'file { visible: true; }' });
+  expect(policy.ask('file#/a', 'visible').rule.file).toBe('./umwelt:a.umw');
+});

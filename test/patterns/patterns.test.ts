@@ -65,7 +65,7 @@ test('many stars do not make matching explode', () => {
 test('braces past the limit are refused', () => {
   expect(expandBraces('a{b,c{d,e}}\\{')).toEqual(['ab\\{', 'acd\\{', 'ace\\{']);
   expect(() => expandBraces('{a,b}'.repeat(40))).toThrow('more than 1024');
-  expect(() => expandBraces('{'.repeat(1000))).toThrow('nest too deeply');
+  expect(() => expandBraces('{'.repeat(1000))).toThrow('nest more than 16 deep');
 });
 
 test('case is ignored beyond ASCII too', () => {
