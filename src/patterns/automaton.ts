@@ -11,7 +11,10 @@ export class State {
   readonly isMatch: boolean;
   private signatureFound = -1;
   private wildcardsFound: boolean | undefined;
-  // Most states are only ever left by one character, so a table is made for the second.
+  /** A bit for each character that a live step lists, modulo 32. All other characters lead to one state. */
+  private listed = 0;
+  private otherNext: State | undefined;
+  // Most states are only ever left by one listed character, so a table is made for the second.
   private firstCode = -1;
   private firstNext: State | undefined;
   private transitions: (State | undefined)[] | undefined;
@@ -49,20 +52,31 @@ export class State {
     for (let at = 0; at < text.length && !state.isSettled; at++) {
       const code = text.codePointAt(at) as number;
       if (code > 0xffff) at++;
-      state = (state.firstCode === code ? state.firstNext : state.transitions?.[code]) ?? state.learn(code);
+      state = state.known(code) ?? state.learn(code);
     }
     return state;
+  }
+
+  private known(code: number): State | undefined {
+    if (this.firstCode === code) return this.firstNext;
+    return this.listed & (1 << code) ? this.transitions?.[code] : this.otherNext;
   }
 
   private learn(code: number): State {
     const char = String.fromCodePoint(code);
     const reached: TrieNode[] = [];
+    const follow = (node: TrieNode): void => {
+      for (const each of node.step.chars) this.listed |= 1 << (each.codePointAt(0) as number);
+      if (admits(node.step, char)) reached.push(node);
+    };
     for (const node of this.nodes) {
-      if (node.step.repeats && admits(node.step, char)) reached.push(node);
-      for (const child of node.children) if (!child.step.repeats && admits(child.step, char)) reached.push(child);
+      if (node.step.repeats) follow(node);
+      for (const child of node.children) if (!child.step.repeats) follow(child);
     }
     const state = this.automaton.stateOf(reached);
-    if (this.firstNext) {
+    if (!(this.listed & (1 << code))) {
+      this.otherNext = state;
+    } else if (this.firstNext) {
       this.transitions ??= [];
       this.transitions[code] = state;
     } else {
