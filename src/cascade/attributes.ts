@@ -1,10 +1,10 @@
 import { Mistake } from '../language/diagnostic';
-import { quote } from '../language/strings';
 import type { AttributeTest, Operator, PseudoTest } from '../language/syntax';
 import type { Attribute, EntityType, PseudoClass } from '../language/vocabulary';
-import { expandBraces, globPatterns, simplified } from '../patterns/glob';
-import { canonicalHost } from '../patterns/hosts';
+import { expandBraces, patternsOfGlobs, simplified } from '../patterns/glob';
+import { canonicalHost, parseAddress } from '../patterns/hosts';
 import { ANYTHING, literal, type Pattern, WITHIN_NAME } from '../patterns/pattern';
+import { quote } from '../patterns/quoting';
 import { wordPatterns } from '../patterns/words';
 import { isCommand, workspacePath } from './ids';
 
@@ -20,8 +20,10 @@ const invalid = (test: AttributeTest, message: string, help: string): Mistake =>
 function addressValue(test: AttributeTest): string {
   const { name, operator, value } = test;
   if (name === 'port') {
-    if (/^\d+$/.test(value)) return value;
-    throw invalid(test, `\`${value}\` is not a port`, 'write a number');
+    const isWhole = operator === '=' || operator === '~=';
+    const port = isWhole ? parseAddress(`x:${value}`)?.port : /^\d+$/.exec(value)?.[0];
+    if (port !== undefined) return String(port);
+    throw invalid(test, `\`${value}\` is not a port`, 'write a number from 1 to 65535');
   }
   // Stand-in labels make a part of a name whole, so that it is spelled as whole names are.
   const before = operator === '=' || operator === '~=' ? '' : value.startsWith('.') ? 'x' : 'x.';
@@ -122,11 +124,9 @@ export function pseudoPatterns(
       '`!` does not negate a glob',
       'use `:not(:glob(…))`, or `\\!` for the character',
     );
-  return expandBraces(argument).flatMap((each) => {
+  const globs = expandBraces(argument).map((each) => {
     const glob = workspacePath(each, test.span, false);
-    return globPatterns(
-      type.contains ? glob.replace(/(?<=.)\/(?:\*\*)?$/, '') : glob.replace(/\/$/, '/**'),
-      ignoreCase,
-    );
+    return type.contains ? glob.replace(/(?<=.)\/(?:\*\*)?$/, '') : glob.replace(/\/$/, '/**');
   });
+  return patternsOfGlobs(globs, ignoreCase);
 }

@@ -1,44 +1,18 @@
 import { posix } from 'node:path';
 import type { DeclaredEntity } from '../../world/world';
 import { Mistake, type Problems } from '../language/diagnostic';
-import { quote } from '../language/strings';
 import type { Compound, Fact } from '../language/syntax';
 import { type EntityType, subjectOf, type Vocabulary } from '../language/vocabulary';
 import { parseAddress } from '../patterns/hosts';
 import { literal, matches } from '../patterns/pattern';
+import { quote } from '../patterns/quoting';
+import { entityName } from '../query/entity';
 import { addTo } from '../system/groups';
 import { suggestion } from '../system/text';
 import { inTemplate } from './attributes';
+import { readId } from './ids';
 import type { Layer } from './layer';
-
-/** The type that a compound names, or that all the options of its `:is()` do. */
-export function typeOf(compound: Compound, vocabulary: Vocabulary, around?: EntityType): EntityType {
-  const { type: name, span } = compound;
-  if (name === undefined) {
-    const options = compound.tests.flatMap((test) => (test.kind === 'is' ? test.options : []));
-    if (around) return around;
-    if (options[0]) return subjectOf(typeOf(options[0], vocabulary), vocabulary);
-    throw new Mistake(
-      'invalid-selector',
-      span,
-      `\`${compound.text}\` names no type`,
-      `put one before it, as in \`file${compound.text}\`; to add to the rule around it, \`&\``,
-    );
-  }
-  const type = vocabulary.types.get(name);
-  const at = { ...span, end: span.start + name.length };
-  if (!type)
-    throw new Mistake('unknown-type', at, `unknown type \`${name}\``, suggestion(name, vocabulary.types.keys()));
-  if (around && subjectOf(type, vocabulary) !== subjectOf(around, vocabulary)) {
-    throw new Mistake(
-      'invalid-selector',
-      at,
-      `a \`${around.name}\` is never a \`${name}\``,
-      'list selectors of the same entity here, and put context before it',
-    );
-  }
-  return type;
-}
+import { typeOf } from './selectors';
 
 /** Whether an attribute only says again what the id does. */
 function restates(id: string, type: EntityType | undefined, name: string, value: string): boolean {
@@ -69,12 +43,15 @@ export class FactIndex {
   /** Keyed by type, then `.class` or `[attribute]`. */
   private readonly facts = new Map<string, Map<string, Fact[]>>();
   private readonly declared = new Map<string, DeclaredEntity[]>();
+  private readonly byName: ReadonlyMap<string, DeclaredEntity>;
+  private readonly named = new Map<string, string[]>();
   private readonly children = new Map<string, DeclaredEntity[]>();
 
   constructor(
     private readonly layer: Layer,
     problems: Problems,
   ) {
+    this.byName = new Map(layer.entities.map((entity) => [entityName(entity), entity]));
     for (const entity of layer.entities) addTo(this.declared, entity.type, entity);
     for (const fact of [...layer.facts, ...layer.entities.map((entity) => factOf(entity, layer.vocabulary))]) {
       problems.attempt('invalid-world', fact.selector.span, () => this.add(fact));
@@ -99,8 +76,14 @@ export class FactIndex {
     return [...new Set([...declared, ...this.names(type, '[')])];
   }
 
-  declaredIds(type: string): string[] {
-    return (this.declared.get(type) ?? []).map((entity) => entity.id);
+  /** `chosen` counts those that the world file names only as the active one. */
+  declaredIds(type: string, { chosen = true } = {}): string[] {
+    return (this.declared.get(type) ?? []).filter(({ isChoice }) => chosen || !isChoice).map(({ id }) => id);
+  }
+
+  /** The ids that `@facts` spell out. */
+  idsInVocabulary(type: string): readonly string[] {
+    return this.named.get(type) ?? [];
   }
 
   /** The entities that have this one as a parent, however remotely. */
@@ -122,7 +105,10 @@ export class FactIndex {
   }
 
   private add(fact: Fact): void {
-    const type = typeOf(fact.selector.compounds.at(-1) as Compound, this.layer.vocabulary);
+    const target = fact.selector.compounds.at(-1) as Compound;
+    const type = typeOf(target, this.layer.vocabulary);
+    for (const test of fact.isVocabulary ? target.tests : [])
+      if (test.kind === 'id') addTo(this.named, type.name, readId(test, type).id);
     for (const name of fact.classes) addTo(this.of(type), `.${name}`, fact);
     for (const name of Object.keys(fact.attributes)) {
       const attribute = type.attributes.get(name);
@@ -140,15 +126,21 @@ export class FactIndex {
     // A path already says what holds it.
     if (entity.parent === undefined || types.get(entity.type)?.ids === 'path') return;
     const holders = [...types.values()].filter((type) => type.name === entity.type || type.contains === entity.type);
-    const candidates = holders.flatMap((type) => this.declared.get(type.name) ?? []);
-    const parent = candidates.find(({ type, id }) => entity.parent === id || entity.parent === `${type}#${id}`);
+    const { parent: name } = entity;
+    const parent = holders
+      .map(
+        (holder) =>
+          this.byName.get(`${holder.name}#${name}`) ??
+          (name.startsWith(`${holder.name}#`) ? this.byName.get(name) : undefined),
+      )
+      .find(Boolean);
     if (!parent) {
-      const nameOf = ({ type, id }: DeclaredEntity): string => `${type}#${id}`;
-      const other = this.layer.entities.find((each) => [each.id, nameOf(each)].includes(entity.parent as string));
+      const candidates = holders.flatMap((type) => this.declared.get(type.name) ?? []);
+      const other = this.layer.entities.find((each) => [each.id, entityName(each)].includes(name));
       const help =
         other && types.get(other.type)?.isCustom
           ? `add \`contains: ${entity.type};\` to \`@entity ${other.type}\``
-          : suggestion(entity.parent, candidates.map(nameOf));
+          : suggestion(entity.parent, candidates.map(entityName));
       throw new Mistake(
         'invalid-world',
         entity.span,
@@ -156,7 +148,7 @@ export class FactIndex {
         help,
       );
     }
-    if (parent === entity || this.descendants(entity.type, entity.id).includes(parent)) {
+    if ([entity, ...this.descendants(entity.type, entity.id)].some((each) => entityName(each) === entityName(parent))) {
       throw new Mistake('invalid-world', entity.span, `\`${entity.id}\` is its own ancestor`, 'remove one `parent`');
     }
     addTo(this.children, `${parent.type}#${parent.id}`, entity);

@@ -1,24 +1,18 @@
 import { Mistake, type Span } from '../language/diagnostic';
-import { quote } from '../language/strings';
-import type { AttributeTest, ClassTest, Compound, Fact, IdTest, PseudoTest, Test } from '../language/syntax';
+import type { AttributeTest, ClassTest, Compound, Fact, IdTest, PseudoTest, Selector, Test } from '../language/syntax';
 import { type EntityType, subjectOf } from '../language/vocabulary';
 import { allOf, anyOf, atom, type Formula, holds, NEVER, not } from '../patterns/formula';
 import { literal, matches, type Pattern } from '../patterns/pattern';
+import { quote } from '../patterns/quoting';
+import { remembered } from '../query/memory';
 import { nearest, suggestion } from '../system/text';
 import { attributePatterns, pseudoPatterns, wordListPatterns } from './attributes';
-import { type FactIndex, typeOf } from './facts';
+import type { FactIndex } from './facts';
 import { anyFolder, asFiles, type Folders, filesBelow, foldersMatching, inside, sameFolder } from './folders';
 import { absolutePath, absolutePatterns, addressFormula, covering, type PathReading, pathId, readId } from './ids';
 import type { Layer, Site } from './layer';
-
-export interface Mention {
-  /** A type, for its ids; or `type:pseudo-class`, for the arguments of one that takes a name. */
-  readonly of: string;
-  readonly name: string;
-  /** The property among whose values the name must be. */
-  readonly among?: string;
-  readonly span: Span;
-}
+import { typeOf } from './selectors';
+import { checkId, type Mention } from './spelling';
 
 /** A simple test passes if the entity's own fact matches, or if the entity is one that a listed fact is about. */
 interface Meaning {
@@ -31,7 +25,9 @@ const RESTRICTION: PathReading = { kind: 'restriction' };
 /** Gives compounds their meaning, as formulas over an entity's facts, and refuses every name that it does not know. */
 export class Formulas {
   readonly mentions: Mention[] = [];
-  private readonly ofFacts = new Map<Fact, Formula | undefined>();
+  private readonly ofFacts = new Map<Fact, Formula>();
+  private readonly begun = new Set<Fact>();
+  private readonly failures = new Map<Fact, unknown>();
 
   constructor(
     private readonly layer: Layer,
@@ -53,25 +49,33 @@ export class Formulas {
   }
 
   ofFact(fact: Fact): Formula {
-    const { compounds, span } = fact.selector;
-    if (!this.ofFacts.has(fact)) {
-      const type = this.typeOf(compounds.at(-1) as Compound);
-      for (const holder of compounds.slice(0, -1)) {
-        if (this.typeOf(holder, type).contains) continue;
-        throw new Mistake('invalid-selector', holder.span, 'a fact cannot depend on context', 'select one entity');
+    if (this.failures.has(fact)) throw this.failures.get(fact);
+    return remembered(this.ofFacts, fact, () => {
+      const { span } = fact.selector;
+      if (this.begun.has(fact))
+        throw new Mistake(
+          'invalid-world',
+          span,
+          'this fact depends on itself',
+          'select by something that it does not add',
+        );
+      this.begun.add(fact);
+      try {
+        return this.ofFactSelector(fact.selector);
+      } catch (error) {
+        this.failures.set(fact, error);
+        throw error;
       }
-      this.ofFacts.set(fact, undefined);
-      this.ofFacts.set(fact, this.ofChain(compounds));
+    });
+  }
+
+  private ofFactSelector({ compounds }: Selector): Formula {
+    const type = this.typeOf(compounds.at(-1) as Compound);
+    for (const holder of compounds.slice(0, -1)) {
+      if (this.typeOf(holder, type).contains) continue;
+      throw new Mistake('invalid-selector', holder.span, 'a fact cannot depend on context', 'select one entity');
     }
-    const formula = this.ofFacts.get(fact);
-    if (!formula)
-      throw new Mistake(
-        'invalid-world',
-        span,
-        'this fact depends on itself',
-        'select by something that it does not add',
-      );
-    return formula;
+    return this.ofChain(compounds);
   }
 
   private typeOf(compound: Compound, around?: EntityType): EntityType {
@@ -159,13 +163,7 @@ export class Formulas {
 
   private mention(type: EntityType, id: string, span: Span): void {
     if (type.axis) this.mentions.push({ of: type.name, name: id, span });
-    if (type.spelling !== 'checked') return;
-    const known = this.index.declaredIds(type.name);
-    const near = known.includes(id) ? undefined : nearest(id, known, id.length > 5 ? 2 : 1);
-    if (near) {
-      const help = `did you mean \`${near}\`? If not, declare it in the world file`;
-      throw new Mistake('misspelled-id', span, `unknown ${type.name} \`${id}\``, help);
-    }
+    if (type.spelling === 'checked') checkId(type.name, id, span, this.index);
   }
 
   private meaningOf(test: ClassTest | AttributeTest | PseudoTest, type: EntityType): Meaning {

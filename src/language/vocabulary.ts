@@ -10,7 +10,7 @@ export type { Property };
 const ID_SYNTAXES = ['name', 'path', 'absolute-path', 'address', 'none'] as const;
 const ARGUMENTS = ['glob', 'words', 'name'] as const;
 
-export type IdSyntax = (typeof ID_SYNTAXES)[number];
+type IdSyntax = (typeof ID_SYNTAXES)[number];
 
 export interface Attribute extends Described {
   /** Where its value comes from: the caller, `@facts` alone, or the `{}` in a template of the id. */
@@ -176,7 +176,9 @@ export function extendVocabulary(
         keyword === 'entity'
           ? types.has(name) || name === 'use'
           : properties.has(name) || shorthands.has(name) || name === 'justification';
-      if (isTaken) throw new Mistake('redefinition', span, `\`${name}\` is already defined`, 'choose another name');
+      // Types and properties are keys of plain objects, which all have this one.
+      if (isTaken || name === 'constructor')
+        throw new Mistake('redefinition', span, `\`${name}\` is already defined`, 'choose another name');
       if (keyword === 'entity') types.set(name, readType(definition));
       else if (keyword === 'property') properties.set(name, readProperty(definition));
       else shorthands.set(name, readShorthand(definition));

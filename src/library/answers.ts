@@ -1,16 +1,18 @@
 import { normalize } from 'node:path/posix';
 import { expandHome, isWithin } from '../../world/paths';
-import type { Answer as Cascade } from '../query/answer';
 import type { Claim } from '../query/claims';
 import type { Entity as Subject } from '../query/entity';
-import { parseEntity } from '../query/phrases';
+import type { PropertyInfo } from '../query/header';
+import { remembered } from '../query/memory';
+import { checkFacts, parseEntity } from '../query/phrases';
 import type { Policy } from '../query/policy';
+import type { Effective } from '../query/scope';
 import { Failure } from '../system/failure';
 import { homeFolder } from '../system/folders';
 import type { Answer, Entity, Grounds } from './types';
 
 const UNTIDY_PATH = /^[^/]|\/\.\.?(?:\/|$)|\/\/|\/$/;
-const known = new WeakMap<Cascade, Map<string, Answer>>();
+const known = new WeakMap<Policy, Map<string, Answer[]>>();
 
 function workspaceId(id: string): string {
   if (!UNTIDY_PATH.test(id)) return id;
@@ -20,6 +22,12 @@ function workspaceId(id: string): string {
   return normalize(`/${path}`).replace(/\/$/, '');
 }
 
+function listed(facts: NonNullable<Entity['facts']>): Record<string, readonly string[]> {
+  const valuesOf = (name: string, value: string | readonly string[] = []): readonly string[] =>
+    typeof value !== 'string' ? value : name === 'class' ? (value.match(/\S+/g) ?? []) : [value];
+  return Object.fromEntries(Object.entries(facts).map(([name, value]) => [name, valuesOf(name, value)]));
+}
+
 /** An entity under the one name by which rules know it. */
 export function subjectNamed(entity: Entity | string, policy: Policy): Subject {
   if (typeof entity === 'string' && !/^[a-z][a-z0-9-]*(?:#|$|[[:])/.test(entity))
@@ -27,8 +35,9 @@ export function subjectNamed(entity: Entity | string, policy: Policy): Subject {
   const { type, id = '', facts } = typeof entity === 'string' ? parseEntity(entity, policy) : entity;
   const { ids, subject } = policy.typeInfo(type);
   if (subject !== type) throw new Failure(`a \`${type}\` only stands for what it holds`, `ask about a \`${subject}\``);
-  if (ids === 'path') return { type, id: workspaceId(id), facts };
-  if (ids !== 'absolute-path') return { type, id, facts };
+  const ownId = ids === 'path' ? workspaceId(id) : id;
+  if (typeof entity !== 'string' && facts) checkFacts(type, ownId, listed(facts), policy);
+  if (ids !== 'absolute-path') return { type, id: ownId, facts };
   const path = normalize(expandHome(id, homeFolder()));
   if (!path.startsWith('/')) throw new Failure(`\`${id}\` is not an absolute path`, 'start it with `/` or `~/`');
   if (type === 'outside' && isWithin(path, policy.workspace))
@@ -42,24 +51,25 @@ export function groundsOf({ policy: { role, file }, rule, tier, justification }:
   return { policy: { role, file }, rule: cited, justification };
 }
 
-/** Entities that no rule tells apart share one frozen answer. */
-export function answerOf(cascade: Cascade, property: string): Answer {
-  let answers = known.get(cascade);
-  if (!answers) {
-    answers = new Map();
-    known.set(cascade, answers);
-  }
-  let answer = answers.get(property);
-  if (!answer) {
-    const value = cascade.value(property);
-    const { isSet, scale } = cascade.policy.header.properties[property] ?? {};
-    answer = Object.freeze({
-      value,
-      allowed: value === 'true',
-      ...(isSet ? { items: Object.freeze(cascade.items(property)) } : !scale && { amount: cascade.amount(property) }),
-      ...groundsOf(cascade.winner(property)),
-    });
-    answers.set(property, answer);
+function newAnswer(policy: Policy, property: string, { value, amount, claim }: Effective): Answer {
+  const { isSet, scale } = policy.header.properties[property] as PropertyInfo;
+  return Object.freeze({
+    value,
+    allowed: value === 'true',
+    ...(isSet ? { items: Object.freeze(JSON.parse(value ?? '[]')) } : !scale && { amount: amount ?? undefined }),
+    ...groundsOf(policy.claim(claim)),
+  });
+}
+
+/** Entities for which the same claim wins share one frozen answer. */
+export function answerOf(policy: Policy, property: string, row: Effective): Answer {
+  if (!known.has(policy)) known.set(policy, new Map());
+  const byClaim = remembered(known.get(policy) as Map<string, Answer[]>, property, () => []);
+  let answer = byClaim[row.claim];
+  // The value of a set comes from more claims than the winner.
+  if (answer?.value !== row.value) {
+    answer = newAnswer(policy, property, row);
+    byClaim[row.claim] = answer;
   }
   return answer;
 }
