@@ -29,9 +29,9 @@ const HOOK_PARTS = {
   ],
   'hook-seldom': [
     /src\/survey\/(cursor|newcomers|survey)/,
-    /src\/patterns\/(automaton|search|trie)/,
+    /src\/patterns\/(automaton|quoting|search|trie)/,
     /src\/guard\/(explain|git-standing|reach)/,
-    /src\/(effects\/tools\/inferred|query\/phrases|hook\/resident)/,
+    /src\/(effects\/tools\/inferred|query\/(kinds|phrases)|hook\/resident)/,
   ],
 };
 

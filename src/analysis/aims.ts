@@ -2,7 +2,6 @@ import { basename, dirname, join } from 'node:path/posix';
 import { listFolder } from '../../world/listing';
 import { Automaton } from '../patterns/automaton';
 import type { Pattern } from '../patterns/pattern';
-import { accepts } from '../patterns/witness';
 import type { Entity } from '../query/entity';
 import type { Policy } from '../query/policy';
 import { entryAt } from '../system/files';
@@ -69,7 +68,7 @@ export function missesOf(policy: Policy, aims: readonly Aim[], maxFolders: numbe
       if (isFolder && FOREIGN_FOLDERS.includes(entry.name)) continue;
       if (isFolder && folders.length < maxFolders) folders.push(join(folder, entry.name));
       const state = start.after(entry.name);
-      if (folder === '' || !accepts(state)) continue;
+      if (folder === '' || !state.isMatch) continue;
       for (const at of state.matched)
         consider(owners[at] as Aim, { path: join(folder, entry.name), isFolder, isNamesake: true });
     }

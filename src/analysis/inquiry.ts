@@ -2,6 +2,7 @@ import { grants, type Statement } from '../cascade/statements';
 import type { Sheet } from '../language/syntax';
 import type { Property } from '../language/vocabulary';
 import { groupBy } from '../system/groups';
+import { isShippedName } from '../system/shipped';
 import { type Level, levelsOf } from './levels';
 import type { Proposition } from './logic/propositions';
 import { type Budget, Universe } from './logic/universe';
@@ -9,7 +10,7 @@ import { Meaning, type Reach, type Subject } from './meaning';
 import { Translator } from './translator';
 import type { Witness } from './witness';
 
-export const isShipped = ({ sheet }: Pick<Statement, 'sheet'>): boolean => sheet.source.name.startsWith('umwelt:');
+export const isShipped = ({ sheet }: Pick<Statement, 'sheet'>): boolean => isShippedName(sheet.source.name);
 
 export const isGrant = ({ tier, property, value }: Reach): boolean => tier !== 'limit' && grants(property, value);
 

@@ -1,5 +1,5 @@
 import { isWithin } from '../../world/paths';
-import { quote } from '../language/strings';
+import { quote } from '../patterns/quoting';
 import type { Entity } from '../query/entity';
 import { homeFolder } from '../system/folders';
 import { shellWord } from '../system/text';

@@ -1,8 +1,9 @@
 import type { Statement } from '../cascade/statements';
 import { type Span, textOf } from '../language/diagnostic';
-import { quote } from '../language/strings';
 import type { Declaration, Rule, Sheet } from '../language/syntax';
+import { quote } from '../patterns/quoting';
 import { groupBy } from '../system/groups';
+import { isShippedName } from '../system/shipped';
 import { applyEdits, Cutter, type TextEdit } from './edits';
 
 /** One declaration is to hold for these selectors in place of one of its rule's. With none, that pair is dropped. */
@@ -23,7 +24,7 @@ export function writtenAt({ sheet, selector, declaration }: Statement): string {
 
 /** Shipped files are not the user's, and an at-rule inside a rule has no selector of its own. */
 export function isRewritable({ sheet, rule, selector }: Statement): boolean {
-  return !sheet.source.name.startsWith('umwelt:') && holds(rule.span, selector.span);
+  return !isShippedName(sheet.source.name) && holds(rule.span, selector.span);
 }
 
 /** Edits one rule, touching as little text as it can and keeping every comment. */

@@ -2,6 +2,7 @@ import { Mistake, type Problems } from '../language/diagnostic';
 import type { Compound } from '../language/syntax';
 import { type Formula, holds } from '../patterns/formula';
 import { intersectAll } from '../patterns/intersect';
+import { isShippedName } from '../system/shipped';
 import type { FactIndex } from './facts';
 import type { Formulas } from './formulas';
 import { covering } from './ids';
@@ -25,7 +26,7 @@ function overlap(formula: Formula, builtIn: Formula): boolean {
 
 /** Facts that no rule uses must make sense too, and a world file cannot contradict the vocabulary. */
 export function checkFacts({ vocabulary }: Layer, index: FactIndex, formulas: Formulas, problems: Problems): void {
-  const builtIn = index.all.filter((fact) => fact.isVocabulary && fact.selector.span.source.name.startsWith('umwelt:'));
+  const builtIn = index.all.filter((fact) => fact.isVocabulary && isShippedName(fact.selector.span.source.name));
   for (const fact of index.all) {
     if (builtIn.includes(fact)) continue;
     const { compounds, span } = fact.selector;

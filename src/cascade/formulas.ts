@@ -4,7 +4,7 @@ import { type EntityType, subjectOf } from '../language/vocabulary';
 import { allOf, anyOf, atom, type Formula, holds, NEVER, not } from '../patterns/formula';
 import { literal, matches, type Pattern } from '../patterns/pattern';
 import { quote } from '../patterns/quoting';
-import { remembered } from '../query/memory';
+import { remembered } from '../system/groups';
 import { nearest, suggestion } from '../system/text';
 import { attributePatterns, pseudoPatterns, wordListPatterns } from './attributes';
 import type { FactIndex } from './facts';

@@ -3,7 +3,7 @@ import type { Compound, Tier } from '../language/syntax';
 import { rankOf, type Value } from '../language/values';
 import type { EntityType, Property } from '../language/vocabulary';
 import { allOf, type Formula } from '../patterns/formula';
-import { remembered } from '../query/memory';
+import { remembered } from '../system/groups';
 import { checkFacts } from './consistency';
 import { FactIndex } from './facts';
 import { Formulas } from './formulas';

@@ -106,6 +106,8 @@ function winner(): RawBuilder<number> {
   return sql`(${overInputs} % ${sql.lit(PRECEDENCE.distance)})`;
 }
 
+const WINNERS_VALUE = sql<string>`winner.value`;
+
 /** Every claim on a union stands, since all its tiers are lowered to one layer. */
 function meet(): RawBuilder<string> {
   const property = sql`properties.name`;
@@ -121,15 +123,15 @@ function meet(): RawBuilder<string> {
     when properties.direction = 'union' then (select json_group_array(value) from ${items})
     when properties.direction = 'intersection' and winner.value is not null
       then (select json_group_array(kept.value) from json_each(winner.value) as kept where not exists ${lacksItem})
-    else winner.value end`;
+    else ${WINNERS_VALUE} end`;
 }
 
-function effectiveProperties(): Selection<'profiles'> {
+function effectiveProperties(value = meet()): Selection<'profiles'> {
   return builder
     .selectFrom('profiles')
     .innerJoin('properties', 'properties.type', 'profiles.type')
     .innerJoin('claims as winner', (join) => join.on('winner.id', '=', winner()))
-    .select(['profiles.type', 'properties.name as property', meet().as('value')])
+    .select(['profiles.type', 'properties.name as property', value.as('value')])
     .select(['winner.rule_id', 'winner.tier', 'winner.amount', 'winner.id as claim']) as Selection<'profiles'>;
 }
 
@@ -164,10 +166,15 @@ export function preparedQueries(): Queries {
     .where('claims.property', '=', parameter('property'))
     .select(['claims.id as claim', 'situations.id as situation', sql`hit.value < 0`.as('aliased')])
     .select([applies('claims').as('applies'), displaced().as('displaced')]);
-  const effective = effectiveProperties().where(sql<boolean>`properties.name = ${parameter('property')}`);
+  const effective = (value: RawBuilder<string>): string =>
+    ONE_QUESTION +
+    effectiveProperties(value)
+      .where(sql<boolean>`properties.name = ${parameter('property')}`)
+      .compile().sql;
   return {
     match: match(),
-    effective: ONE_QUESTION + effective.compile().sql,
+    effective: effective(WINNERS_VALUE),
+    effectiveSet: effective(meet()),
     candidates: ONE_QUESTION + candidates.compile().sql,
     alike: alike(),
   };

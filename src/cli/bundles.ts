@@ -55,7 +55,7 @@ export class Bundles {
     const script = new Script(source, { filename, cachedData: cache?.subarray(ROUTES_BYTES) });
     const bundle: Loaded = {
       exports: {},
-      routes: cache && !script.cachedDataRejected ? cache.toString('utf8', 0, ROUTES_BYTES) : '',
+      routes: cache && !script.cachedDataRejected ? cache.subarray(0, ROUTES_BYTES).toString() : '',
       save(routes) {
         const header = Buffer.alloc(ROUTES_BYTES, routes.padEnd(ROUTES_BYTES));
         writeCache(cacheFile, version, Buffer.concat([header, script.createCachedData()]));

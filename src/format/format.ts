@@ -1,6 +1,6 @@
 import { Problems, type Source } from '../language/diagnostic';
 import { parseSheet } from '../language/sheet';
-import { isQuoted } from '../language/strings';
+import { isQuoted } from '../patterns/quoting';
 import { Failure } from '../system/failure';
 import { layOut } from './layout';
 import { outlineOf } from './outline';

@@ -1,5 +1,5 @@
 // Pieces of text for the commands that write policies, or write about them.
-import { quote } from '../language/strings';
+import { quote } from '../patterns/quoting';
 import { printable } from '../system/text';
 
 const BARE_IDS = { name: /^[\w-]+$/, place: /^[\w./~@+-]+(?::\d+)?$/ };

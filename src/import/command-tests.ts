@@ -4,8 +4,8 @@ import { Catalogue } from '../effects/catalogue/spec';
 import { parseArguments } from '../effects/programs/arguments';
 import { Scene } from '../effects/scene';
 import { idText } from '../format/writing';
-import { quote } from '../language/strings';
 import { product } from '../patterns/limits';
+import { quote } from '../patterns/quoting';
 import type { Places } from './paths';
 
 /** A test of one parsed command. */

@@ -1,5 +1,5 @@
 import { commaLines } from '../format/writing';
-import { quote } from '../language/strings';
+import { quote } from '../patterns/quoting';
 import { groupBy } from '../system/groups';
 import { printable } from '../system/text';
 

@@ -1,6 +1,6 @@
 import { idText } from '../format/writing';
-import { quote } from '../language/strings';
 import { canonicalHost, formatAddress, parseAddress } from '../patterns/hosts';
+import { quote } from '../patterns/quoting';
 import type { Draft, Level } from './draft';
 
 function suffixTest(suffix: string): string | undefined {

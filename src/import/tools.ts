@@ -1,6 +1,6 @@
 import { shippedEntry } from '../effects/catalogue/shipped';
 import { idText } from '../format/writing';
-import { quote } from '../language/strings';
+import { quote } from '../patterns/quoting';
 import { nearest } from '../system/text';
 import type { Draft, Level } from './draft';
 

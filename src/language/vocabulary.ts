@@ -1,3 +1,4 @@
+import { isShippedName } from '../system/shipped';
 import { suggestion } from '../system/text';
 import { type Described, Descriptors, invalid } from './descriptors';
 import { Mistake, type Problems } from './diagnostic';
@@ -94,7 +95,7 @@ function readType(definition: Definition): EntityType {
     overlaps: descriptors.text('overlaps'),
     spelling: descriptors.choice('spelling', ['free', 'closed', 'checked'] as const),
     makesLimits: descriptors.choice('tier', ['rule', 'limit']) === 'limit',
-    isCustom: !definition.span.source.name.startsWith('umwelt:'),
+    isCustom: !isShippedName(definition.span.source.name),
     classes: descriptors.list('classes'),
     borrows: descriptors.list('properties'),
     attributes: byName([...plain, ...parts('attribute').map(readAttribute)]),

@@ -3,12 +3,12 @@ import { expandHome, isWithin } from '../../world/paths';
 import type { Claim } from '../query/claims';
 import type { Entity as Subject } from '../query/entity';
 import type { PropertyInfo } from '../query/header';
-import { remembered } from '../query/memory';
 import { checkFacts, parseEntity } from '../query/phrases';
 import type { Policy } from '../query/policy';
 import type { Effective } from '../query/scope';
 import { Failure } from '../system/failure';
 import { homeFolder } from '../system/folders';
+import { remembered } from '../system/groups';
 import type { Answer, Entity, Grounds } from './types';
 
 const UNTIDY_PATH = /^[^/]|\/\.\.?(?:\/|$)|\/\/|\/$/;

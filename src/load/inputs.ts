@@ -1,10 +1,12 @@
 import { readlinkSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { ancestorsOf, isWithin, type ResolvedPath, resolvePath, shownPath } from '../../world/paths';
 import type { Source } from '../language/diagnostic';
 import { codeOf, Failure, messageOf } from '../system/failure';
 import { entryAt, readText, stampOf } from '../system/files';
 import { PACKAGE_FOLDER } from '../system/folders';
+import { remembered } from '../system/groups';
+import { isShippedName, shippedName } from '../system/shipped';
 
 export const MAX_FILE_SIZE = 4 * 2 ** 20;
 export const VOCAB_FOLDER: string = join(PACKAGE_FOLDER, 'vocab');
@@ -12,15 +14,19 @@ export const VOCAB_FOLDER: string = join(PACKAGE_FOLDER, 'vocab');
 /** Gives the text at an absolute path, or undefined if there is no file. */
 export type TextReader = (path: string) => string | undefined;
 
+/**
+ * A folder, and what was at each step taken from it: `->` and a link's target, `/` for a folder or file, or nothing if
+ * it was missing. While the folder keeps its stamp, none of them can have changed.
+ */
+type Passage = readonly [folder: string, stamp: string, steps: [path: string, found: string][]];
+
 /** All that a compile depended on. The compiled policy is current for as long as these read the same. */
 export interface Dependencies {
   /** Null for a file that was missing. */
   readonly texts: Readonly<Record<string, string | null>>;
   readonly stamps: Readonly<Record<string, string>>;
-  /** What each step of each `outside` path was: `->` and a link's target, `/` for a folder or file, or empty if missing. */
-  readonly steps: Readonly<Record<string, string>>;
-  /** The stamps of folders that hold steps. While one holds, nothing in that folder has come, gone or been replaced. */
-  readonly folders: Readonly<Record<string, string>>;
+  /** The folders that `outside` paths lead through. */
+  readonly folders: readonly Passage[];
 }
 
 export function readFromDisk(path: string): string | undefined {
@@ -55,23 +61,24 @@ function stepAt(path: string): string {
   return entry?.isSymbolicLink() ? `->${readlinkSync(path)}` : entry ? '/' : '';
 }
 
-const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/')) || '/';
+function isAsItWas([folder, stamp, steps]: Passage): boolean {
+  return stampOf(folder) === stamp || steps.every(([path, found]) => stepAt(path) === found);
+}
 
-export function areCurrent({ texts, stamps, steps, folders }: Dependencies): boolean {
-  const unchanged = new Set(Object.keys(folders).filter((folder) => stampOf(folder) === folders[folder]));
+export function areCurrent({ texts, stamps, folders }: Dependencies): boolean {
   return (
     Object.entries(stamps).every(([path, stamp]) => stampOf(path) === stamp) &&
     Object.entries(texts).every(([path, text]) => (readFromDisk(path) ?? null) === text) &&
-    Object.entries(steps).every(([path, step]) => unchanged.has(folderOf(path)) || stepAt(path) === step)
+    folders.every(isAsItWas)
   );
 }
 
 /** Reads what a compile needs, and keeps a record of it. */
-export class Inputs implements Dependencies {
+export class Inputs {
   readonly texts: Record<string, string | null> = {};
   readonly stamps: Record<string, string> = {};
-  readonly steps: Record<string, string> = {};
-  readonly folders: Record<string, string> = {};
+  private readonly found = new Map<string, string>();
+  private readonly passages = new Map<string, Passage>();
 
   constructor(
     private readonly workspace: string,
@@ -87,7 +94,8 @@ export class Inputs implements Dependencies {
     if (!isShipped && !from) this.texts[path] = text ?? null;
     if (text === undefined) return undefined;
     const shown = shownPath(path, this.workspace);
-    return { path, name: isShipped ? `umwelt:${basename(path, '.umw')}` : shown, text };
+    const ownName = isShippedName(shown) ? `./${shown}` : shown;
+    return { path, name: isShipped ? shippedName(basename(path, '.umw')) : ownName, text };
   };
 
   stamp(path: string): void {
@@ -98,10 +106,7 @@ export class Inputs implements Dependencies {
     const resolved = resolvePath(path, '/');
     for (const each of [...resolved.links, resolved.path]) {
       for (const step of [each, ...ancestorsOf(each)].reverse()) {
-        const folder = folderOf(step);
-        this.folders[folder] ??= hasSettled(folder) ? stampOf(folder) : 'unsettled';
-        this.steps[step] ??= stepAt(step);
-        if (this.steps[step] === '') break;
+        if (remembered(this.found, step, () => this.take(step)) === '') break;
       }
     }
     return resolved;
@@ -114,6 +119,15 @@ export class Inputs implements Dependencies {
   }
 
   toJSON(): Dependencies {
-    return { texts: this.texts, stamps: this.stamps, steps: this.steps, folders: this.folders };
+    return { texts: this.texts, stamps: this.stamps, folders: [...this.passages.values()] };
+  }
+
+  private take(step: string): string {
+    const folder = dirname(step);
+    const open = (): Passage => [folder, hasSettled(folder) ? stampOf(folder) : 'unsettled', []];
+    const [, , steps] = remembered(this.passages, folder, open);
+    const found = stepAt(step);
+    steps.push([step, found]);
+    return found;
   }
 }

@@ -109,11 +109,8 @@ export class LayerReader {
     const read: Reader = (each) => {
       const source = this.inputs.read(each, from);
       if (!source) return undefined;
-      const isOwn = !isShipped(each);
-      if (isOwn) files[each] = source.text;
-      // A name that starts with `umwelt:` is trusted as shipped.
-      const name = isOwn ? source.name.replace(/^(?=umwelt:)/, './') : source.name;
-      return { ...source, name: role === 'approved' ? `${name} (approved)` : name };
+      if (!isShipped(each)) files[each] = source.text;
+      return role === 'approved' ? { ...source, name: `${source.name} (approved)` } : source;
     };
     const root = read(path);
     if (!root) throw new Failure(`cannot find the policy \`${path}\``, 'check the path, or run `umwelt init`');

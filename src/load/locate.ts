@@ -27,7 +27,9 @@ export interface Location {
 export const POLICY_NAMES = ['.umwelt/policy.umw', 'policy.umw'];
 
 export function isFile(path: string): boolean {
-  return entryAt(path) !== undefined && statSync(path, { throwIfNoEntry: false })?.isDirectory() !== true;
+  const entry = entryAt(path);
+  const target = entry?.isSymbolicLink() ? statSync(path, { throwIfNoEntry: false }) : entry;
+  return entry !== undefined && target?.isDirectory() !== true;
 }
 
 /** From a folder up to the top of its work tree, or to the root if it is in none. */

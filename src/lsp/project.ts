@@ -10,6 +10,7 @@ import { type Plan, planOf } from '../load/load';
 import { isFile } from '../load/locate';
 import { Failure } from '../system/failure';
 import { entryAt } from '../system/files';
+import { isShippedName } from '../system/shipped';
 
 /** The findings that look at the disk must not hold up the typing. */
 const MAX_FOLDERS = 200;
@@ -63,7 +64,7 @@ export class Project {
 
   /** The file that a diagnostic is about; none for one of umwelt's own. */
   pathOf({ file }: Diagnostic): string | undefined {
-    return file.startsWith('umwelt:') ? undefined : resolve(this.plan.location.workspace, file);
+    return isShippedName(file) ? undefined : resolve(this.plan.location.workspace, file);
   }
 
   forget(): void {

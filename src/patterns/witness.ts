@@ -26,7 +26,7 @@ function clash(left: Outline, right: Outline): boolean {
   );
 }
 
-export const accepts = (state: State): boolean => state.isMatch;
+const accepts = (state: State): boolean => state.isMatch;
 
 const acceptsAllRest = (state: State): boolean =>
   state.nodes.some((node) => node.ends.length > 0 && node.step.source === ANYTHING);

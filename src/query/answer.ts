@@ -1,5 +1,5 @@
+import { remembered } from '../system/groups';
 import type { Candidate, Claim } from './claims';
-import { remembered } from './memory';
 import type { Policy } from './policy';
 import type { Effective, Scope } from './scope';
 

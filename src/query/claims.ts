@@ -1,4 +1,5 @@
 import type { Formula } from '../patterns/formula';
+import { isShippedName } from '../system/shipped';
 import type { PolicyInfo } from './header';
 
 interface RuleInfo {
@@ -124,5 +125,5 @@ export function whereOf({ rule, policy }: Claim): string {
 
 /** Whether umwelt ships the rule: the base defaults, a preset or self-protection. */
 export function isShipped({ rule }: Claim): boolean {
-  return rule?.file.startsWith('umwelt:') ?? false;
+  return isShippedName(rule?.file ?? '');
 }

@@ -1,5 +1,4 @@
-import { addTo } from '../system/groups';
-import { MAX_REMEMBERED, remembered } from './memory';
+import { addTo, MAX_REMEMBERED, remembered } from '../system/groups';
 import type { Policy } from './policy';
 
 /** The claims on one property of whatever passes some compounds, and on the properties that cap it. */

@@ -1,9 +1,8 @@
 import { Automaton, type State } from '../patterns/automaton';
 import { ANYTHING, type Pattern } from '../patterns/pattern';
-import { addTo, groupBy } from '../system/groups';
+import { addTo, groupBy, remembered } from '../system/groups';
 import type { CompoundInfo } from './claims';
 import type { FactTexts } from './entity';
-import { remembered } from './memory';
 
 /** Unusual names could grow a lazy automaton without end. */
 const MAX_STATES = 100_000;
@@ -21,7 +20,7 @@ interface Sorter {
 type Tree = (Tree | string | undefined)[];
 
 /** For each fact, its patterns, each with the compounds that hold it. */
-export function patternsByFact(compounds: readonly CompoundInfo[]): Map<string, Map<Pattern, number[]>> {
+function patternsByFact(compounds: readonly CompoundInfo[]): Map<string, Map<Pattern, number[]>> {
   const found = new Map<string, Map<Pattern, number[]>>();
   for (const { id, formula } of compounds) {
     for (const clause of formula) {

@@ -1,29 +1,17 @@
-import { Automaton } from '../patterns/automaton';
 import { tokensOf } from '../patterns/tokens';
 import type { FactTexts } from './entity';
-import { Kinds, patternsByFact } from './kinds';
-import { remembered } from './memory';
+import { Kinds } from './kinds';
 import type { Policy } from './policy';
 
 /** Finds the compounds that entities of one type pass. SQL decides; once questions are frequent, `Kinds` spares it most. */
 export class Matcher {
   private asked = 0;
-  private readonly automata = new Map<string, Automaton>();
   private kinds: Kinds | undefined;
 
   constructor(
     private readonly policy: Policy,
     private readonly type: string,
   ) {}
-
-  /** The automaton of the patterns that test this fact. */
-  automaton(fact: string): Automaton {
-    const { policy, type } = this;
-    return remembered(this.automata, fact, () => {
-      const patterns = patternsByFact(policy.compounds(type)).get(fact)?.keys() ?? [];
-      return new Automaton([...patterns], { ignoreCase: policy.header.ignoreCase });
-    });
-  }
 
   /** Their ids in order, as JSON. */
   match(facts: FactTexts): string {

@@ -1,5 +1,6 @@
 import { matches } from '../patterns/pattern';
 import { Failure } from '../system/failure';
+import { remembered } from '../system/groups';
 import type { Connection, Statement } from '../system/sqlite';
 import { suggestion } from '../system/text';
 import type { Answer } from './answer';
@@ -8,7 +9,6 @@ import { Contests } from './contests';
 import { type Active, type Context, type Entity, factsOf, NONE } from './entity';
 import type { Header, Meta, PolicyInfo, TypeInfo } from './header';
 import { Matcher } from './matcher';
-import { remembered } from './memory';
 import { Scope, type Situation } from './scope';
 
 const MAX_SITUATIONS = 20_000;

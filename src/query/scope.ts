@@ -1,9 +1,9 @@
 import { Failure } from '../system/failure';
+import { MAX_REMEMBERED } from '../system/groups';
 import { suggestion } from '../system/text';
 import { Answer } from './answer';
 import type { Candidate } from './claims';
 import type { Entity } from './entity';
-import { MAX_REMEMBERED } from './memory';
 import type { Policy } from './policy';
 
 /** One policy under one choice of active entities: its id, and the conditions that hold. */
@@ -51,8 +51,10 @@ export class Scope {
     const contest = this.policy.contests(property).of(matched);
     const known = contest && this.outcomes.get(contest.shape);
     if (known) return { value: known.value, amount: known.amount, claim: contest.claims[known.place] as number };
+    const { sql, properties: infos } = this.policy.header;
+    const isSet = infos[property]?.direction === 'union' || infos[property]?.direction === 'intersection';
     const row = this.policy
-      .statement<Effective>(this.policy.header.sql.effective)
+      .statement<Effective>(isSet ? sql.effectiveSet : sql.effective)
       .get({ type, matched, situations: this.key, property });
     if (!row) throw new Failure(`a \`${type}\` has no \`${property}\` of its own`, 'ask about what it holds');
     if (this.outcomes.size >= MAX_REMEMBERED) this.outcomes.clear();

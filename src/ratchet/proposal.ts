@@ -9,6 +9,7 @@ import type { Compiled } from '../load/compile';
 import type { Plan } from '../load/load';
 import { compileEdited } from '../load/versions';
 import { Disk } from '../survey/disk';
+import { isShippedName } from '../system/shipped';
 import { counted } from '../system/text';
 import { Assessor } from './assessor';
 import { exampleCalls, type PastCall } from './history';
@@ -83,7 +84,7 @@ export class Proposal {
   /** For each rule of the user's own files, how many calls it took part in. */
   get counts(): RuleCount[] {
     return this.present.own.sheets
-      .filter(({ source }) => !source.name.startsWith('umwelt:'))
+      .filter(({ source }) => !isShippedName(source.name))
       .flatMap(({ rules }) => rules)
       .map(({ span, selectors }) => {
         const { file, line } = locate(span);

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import type { Judgement } from '../guard/decision';
 import { MASK } from '../journal/redact';
-import { quote } from '../language/strings';
+import { quote } from '../patterns/quoting';
 import { whereOf } from '../query/claims';
 import type { Header } from '../query/header';
 import { groupBy } from '../system/groups';

@@ -51,8 +51,6 @@ export class Recorder implements Observer {
     this.note(this.listings, folder, namesOf(entries));
   }
 
-  unchanged(): void {}
-
   private note<Value>(known: Map<string, Value>, path: string, value: Value): void {
     if (known.has(path) && known.get(path) !== value) this.isConsistent = false;
     known.set(path, value);

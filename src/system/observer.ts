@@ -4,8 +4,6 @@ import type { Dirent, Stats } from 'node:fs';
 export interface Observer {
   entry(path: string, entry: Stats | undefined): void;
   listing(folder: string, entries: readonly Dirent[] | undefined): void;
-  /** A folder whose entries are known from when it had this change time. */
-  unchanged(folder: string, changed: number): void;
 }
 
 export let observer: Observer | undefined;

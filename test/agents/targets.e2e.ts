@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { quote } from '../../src/language/strings';
+import { quote } from '../../src/patterns/quoting';
 import { closeAll, execute, started } from '../network/servers';
 import { artifact, live } from '../parity/backends';
 import { checkParity } from '../parity/parity';

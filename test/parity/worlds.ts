@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { quote } from '../../src/language/strings';
+import { quote } from '../../src/patterns/quoting';
 
 // Few names, so that rules and trees meet often. Each odd one would break some quoting.
 export const FOLDERS = ['src', 'lib', 'a b', '[id]', 'dönér', '$(touch x)', 'q"\'', 'n\nl'];

@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { dirname } from 'node:path';
-import { quote } from '../../src/language/strings';
+import { quote } from '../../src/patterns/quoting';
 import { closeAll, execute, started } from '../network/servers';
 import { UMWELT, workspaceWith } from '../support/workspace';
 

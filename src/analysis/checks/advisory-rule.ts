@@ -1,3 +1,4 @@
+import { isShippedName } from '../../system/shipped';
 import type { Inquiry } from '../inquiry';
 import type { Reach } from '../meaning';
 import { about, type Finding } from './finding';
@@ -14,7 +15,7 @@ export function advisoryRules({ subject }: Inquiry, claims: readonly Reach[]): F
   };
   for (const claim of claims) {
     const { property, value } = claim;
-    if (!property.span.source.name.startsWith('umwelt:')) {
+    if (!isShippedName(property.span.source.name)) {
       report(
         claim,
         `umwelt itself does not enforce \`${property.name}\``,

@@ -1,9 +1,9 @@
 import { restricts } from '../../cascade/statements';
-import { quote, unquote } from '../../language/strings';
 import type { Compound } from '../../language/syntax';
 import { atom } from '../../patterns/formula';
 import { globPatterns } from '../../patterns/glob';
 import { literal } from '../../patterns/pattern';
+import { quote, unquote } from '../../patterns/quoting';
 import { wordPatterns } from '../../patterns/words';
 import type { Aim, Miss } from '../aims';
 import type { Inquiry } from '../inquiry';

@@ -1,5 +1,5 @@
 import { locate } from '../../language/diagnostic';
-import { quote } from '../../language/strings';
+import { quote } from '../../patterns/quoting';
 import type { Context } from '../../query/entity';
 import { shellWord } from '../../system/text';
 import { trackedHiddenFile } from '../history';

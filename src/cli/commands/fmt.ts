@@ -9,6 +9,7 @@ import { locate } from '../../load/locate';
 import { replaceText } from '../../load/versions';
 import { Failure } from '../../system/failure';
 import { readText } from '../../system/files';
+import { isShippedName } from '../../system/shipped';
 import { printable } from '../../system/text';
 import { addCommand, type PolicyOptions, withPolicyOptions } from '../options';
 import { EXIT, emit, print, printJson } from '../output';
@@ -33,7 +34,7 @@ function ownSources(options: PolicyOptions): Source[] {
   const root = sourceAt(policy);
   return parseWithImports(root, new Inputs(workspace).read, new Problems())
     .map(({ source }) => source)
-    .filter((source) => source === root || (isWithin(source.path, workspace) && !source.name.startsWith('umwelt:')));
+    .filter((source) => source === root || (isWithin(source.path, workspace) && !isShippedName(source.name)));
 }
 
 function format(files: readonly string[], options: FormatOptions): void {

@@ -20,7 +20,7 @@ export function packCatalogue(entries: ReadonlyMap<string, string>): Buffer {
   const offsets = Buffer.alloc((BUCKETS + 1) * OFFSET_BYTES);
   let offset = offsets.length;
   for (const [index, bucket] of [...buckets, ''].entries()) {
-    offsets.writeUInt32LE(offset, index * OFFSET_BYTES);
+    offsets.writeUInt32BE(offset, index * OFFSET_BYTES);
     offset += Buffer.byteLength(bucket);
   }
   return Buffer.concat([offsets, Buffer.from(buckets.join(''))]);
@@ -29,14 +29,14 @@ export function packCatalogue(entries: ReadonlyMap<string, string>): Buffer {
 export function openCatalogue(file: string): CatalogueSource {
   const descriptor = openSync(file, 'r');
   const read = (start: number, end: number): Buffer => {
-    const bytes = Buffer.allocUnsafe(end - start);
+    const bytes = Buffer.allocUnsafeSlow(end - start);
     if (readSync(descriptor, bytes, 0, bytes.length, start) < bytes.length) throw new Error(`\`${file}\` is cut short`);
     return bytes;
   };
   return (key) => {
     const at = bucketOf(key) * OFFSET_BYTES;
-    const bounds = read(at, at + 2 * OFFSET_BYTES);
-    const lines = read(bounds.readUInt32LE(0), bounds.readUInt32LE(OFFSET_BYTES)).toString().split('\n');
+    const bounds = new DataView(read(at, at + 2 * OFFSET_BYTES).buffer);
+    const lines = read(bounds.getUint32(0), bounds.getUint32(OFFSET_BYTES)).toString().split('\n');
     return lines.find((line) => line.startsWith(`${key}\t`))?.slice(key.length + 1);
   };
 }
