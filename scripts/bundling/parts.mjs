@@ -27,7 +27,7 @@ function lending(paths, exported) {
   return `${imports.join('\n')}\nexport const LENT = { ${entries} };`;
 }
 
-/** `parts` maps the name of each further bundle to patterns for its modules. The rest go in `main`, with `entry`. */
+/** `parts` maps the name of each further bundle to patterns for its modules; the first to match counts. The rest go in `main`, with `entry`. */
 export async function buildInParts(options, entry, main, parts) {
   const { inputs } = await inspect({ ...options, entryPoints: [entry] });
   const homeOf = (path) => Object.keys(parts).find((name) => parts[name].some((pattern) => pattern.test(path))) ?? main;

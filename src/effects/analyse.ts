@@ -14,7 +14,7 @@ function fieldsOf(value: unknown, key = '', depth = 0): Field[] {
 
 /** The server and the tool's own name, from `mcp__server__tool`. */
 function splitName(name: string): { server?: string; ownName: string } {
-  const [, server, ownName = name] = /^mcp__(.+?)__(.+)$/s.exec(name) ?? [];
+  const [, server, ownName = name] = (name.startsWith('mcp__') && /^mcp__(.+?)__(.+)$/s.exec(name)) || [];
   return { server, ownName };
 }
 

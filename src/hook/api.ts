@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import type { ToolCall } from '../effects/effect';
 import { type Fields, object, optionalText, text } from '../guard/agents/payload';
 import type { AgentEvent, Origin } from '../guard/events';
-import { Overdue } from './deadline';
+import { Overdue, withinDeadline } from './deadline';
 import { refusal } from './failures';
 import { judge, type PolicySupplier, type Response } from './respond';
 
@@ -22,7 +22,9 @@ function callOf(request: Fields, workspace: string): Origin & { call: ToolCall; 
 
 async function answer(event: AgentEvent, supply: PolicySupplier): Promise<Response> {
   try {
-    const { decision, message } = await judge(event, supply, { sandbox: event.kind === 'after-tool', observe: false });
+    const { decision, message } = await withinDeadline(() =>
+      judge(event, supply, { sandbox: event.kind === 'after-tool', observe: false }),
+    );
     return { answer: { decision, message } };
   } catch (error) {
     return { answer: { decision: 'deny', message: refusal(error, event.kind) }, isOverdue: error instanceof Overdue };

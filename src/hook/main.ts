@@ -1,11 +1,13 @@
 // `umwelt hook`: one event on stdin, one answer on stdout. It is a bundle of its own, without the compiler.
 import { print, printError } from '../cli/output';
 import { parsePayload } from '../guard/agents/payload';
+import { Failure } from '../system/failure';
 import { refusal } from './failures';
 import { readInput } from './input';
 import { parseHookOptions } from './options';
 import { openPolicy, workspaceOf } from './policy';
-import { respond } from './respond';
+import { startServer } from './resident';
+import { type Response, respond } from './respond';
 
 /** Which way the event took through the code. The launcher adds each new one to its code cache. */
 export let route: string | undefined;
@@ -21,18 +23,24 @@ function block(error: unknown): never {
 
 async function answer(args: readonly string[]): Promise<void> {
   const options = parseHookOptions(args);
-  const payload = parsePayload(await readInput());
+  const payload = parsePayload(readInput());
   const workspace = workspaceOf(options.source);
-  const response = await respond(payload, (fresh) => openPolicy(options.source, fresh), workspace, options);
-  print(JSON.stringify(response.answer));
-  route = response.route;
-  if (options.resident)
-    (require('./resident') as typeof import('./resident')).startServer({ ...options.source, workspace });
+  let hasBegun = false;
+  const send = (response: Response): void => {
+    // Two answers would be no JSON, and a client would ignore both.
+    if (hasBegun) block(new Failure('the answer could not be given whole'));
+    hasBegun = true;
+    print(JSON.stringify(response.answer));
+    route = response.route;
+    if (options.resident) startServer({ ...options.source, workspace });
+    process.exit(0);
+  };
+  await respond(payload, (fresh) => openPolicy(options.source, fresh), workspace, options, send);
 }
 
 export function main(args: readonly string[]): void {
   process.on('uncaughtException', block);
   // A client that is told nothing runs the call, so even an empty event loop must not end in success.
   process.exitCode = 2;
-  answer(args).then(() => process.exit(0), block);
+  answer(args).catch(block);
 }

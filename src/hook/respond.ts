@@ -1,6 +1,6 @@
 // One payload to one answer, for the hook process and the resident server alike.
 import type { Analysis } from '../effects/effect';
-import type { Exchange, Reply } from '../guard/agents/adapter';
+import type { Reply } from '../guard/agents/adapter';
 import type { Fields } from '../guard/agents/payload';
 import type { AfterTool, AgentEvent, BeforeTool, Containment, GuardAnswer } from '../guard/events';
 import { type HandleOptions, handle } from '../guard/handle';
@@ -78,26 +78,27 @@ export function judge(
       runContained,
     });
   };
-  return withinDeadline(() => {
-    try {
-      return attempt(supply(false));
-    } catch (error) {
-      if (!codeOf(error)?.startsWith('SQLITE_CORRUPT')) throw error;
-      return attempt(supply(true));
-    }
-  });
+  try {
+    return attempt(supply(false));
+  } catch (error) {
+    if (!codeOf(error)?.startsWith('SQLITE_CORRUPT')) throw error;
+    return attempt(supply(true));
+  }
 }
 
-async function replyTo(
-  { event }: Exchange,
+function replyTo(
+  event: AgentEvent,
   supply: PolicySupplier,
   workspace: string,
   options: HookOptions,
-): Promise<Reply> {
+): Reply | Promise<Reply> {
   if (event.kind === 'session-start') Tickets.of(workspace).sweep();
-  const answer = await judge(event.kind === 'after-tool' ? asWritten(event, workspace) : event, supply, options);
+  if (event.kind !== 'before-tool')
+    return judge(event.kind === 'after-tool' ? asWritten(event, workspace) : event, supply, options);
+  // Only `after-change` commands are waited for.
+  const answer = judge(event, supply, options) as GuardAnswer;
   const { containment, analysis } = answer;
-  if (event.kind !== 'before-tool' || !containment || !analysis) return answer;
+  if (!containment || !analysis) return answer;
   return { ...answer, command: sandboxedLine(event, containment, analysis, workspace, options) };
 }
 
@@ -110,24 +111,32 @@ export interface Response {
   readonly route?: string;
 }
 
-/** Throws only if the payload is malformed. Any other fault is answered with a denial. */
+/**
+ * Throws only if the payload is malformed. Any other fault is answered with a denial. The answer is sent before the
+ * deadline's watchdog is stopped, which takes a while; so if sending fails or is cut short, a denial is sent after it.
+ */
 export async function respond(
   payload: Fields,
   supply: PolicySupplier,
   workspace: string,
   options: HookOptions,
-): Promise<Response> {
+  send: (response: Response) => void,
+): Promise<void> {
   const exchange = options.adapter.read(payload, workspace);
-  if (!exchange) return { answer: {} };
+  if (!exchange) return send({ answer: {} });
   const { event } = exchange;
+  const isShell = 'call' in event && event.call.tool === 'Bash';
+  const sendReply = (reply: Reply): void =>
+    send({ answer: exchange.answer(reply), route: `${event.kind} ${isShell} ${reply.decision}` });
   try {
-    const reply = await replyTo(exchange, supply, workspace, options);
-    const isShell = 'call' in event && event.call.tool === 'Bash';
-    return { answer: exchange.answer(reply), route: `${event.kind} ${isShell} ${reply.decision}` };
+    await withinDeadline(() => {
+      const reply = replyTo(event, supply, workspace, options);
+      return reply instanceof Promise ? reply.then(sendReply) : sendReply(reply);
+    });
   } catch (error) {
     // A person must be able to change their settings while the policy is broken.
-    if (event.kind === 'config-change' && !event.disablesGuard) return { answer: {} };
+    if (event.kind === 'config-change' && !event.disablesGuard) return send({ answer: {} });
     const answer = exchange.answer({ decision: 'deny', broken: true, message: refusal(error, event.kind) });
-    return { answer, isOverdue: error instanceof Overdue };
+    send({ answer, isOverdue: error instanceof Overdue });
   }
 }

@@ -19,6 +19,8 @@ import { type PolicySupplier, type Response, respond } from './respond';
 
 const MAX_POLICIES = 16;
 
+type Route = (payload: Fields, answer: (response: Response) => void, query: URLSearchParams) => Promise<void>;
+
 /** Keeps each policy open for as long as its files and the mode stay the same. */
 class OpenPolicies {
   private readonly open = new Map<string, { readonly policy: Policy; readonly mode: string }>();
@@ -53,6 +55,9 @@ function bodyOf(request: IncomingMessage): Promise<Buffer> {
 }
 
 function send(response: ServerResponse, status: number, body: object): void {
+  // A client takes a broken connection for no answer, and asks the ordinary hook.
+  if (response.headersSent) return void response.destroy();
+  if (status !== 200) response.setHeader('connection', 'close');
   const text = `${JSON.stringify(body)}\n`;
   response
     .writeHead(status, { 'content-type': 'application/json', 'content-length': Buffer.byteLength(text) })
@@ -80,16 +85,16 @@ export async function serve({ source, idleSeconds, onListening }: ServeOptions):
   if (await isAnswering()) return false;
 
   const policies = new OpenPolicies(workspace);
-  const routes: Record<string, (payload: Fields, query: URLSearchParams) => Promise<Response>> = {
-    '/hook': (payload, query) => {
+  const routes: Record<string, Route> = {
+    '/hook': (payload, answer, query) => {
       const options = parseHookOptions([...query].map(([name, value]) => (value ? `--${name}=${value}` : `--${name}`)));
       // An installed hook says which policy it is pinned to, whoever started the server.
       const chosen = query.has('workspace') ? options.source : source;
       if (chosen.workspace !== workspace) throw new Failure(`this server answers only for \`${workspace}\``);
-      return respond(payload, policies.supplier(chosen), workspace, { ...options, source: chosen });
+      return respond(payload, policies.supplier(chosen), workspace, { ...options, source: chosen }, answer);
     },
-    '/decide': (payload) => decideFor(payload, policies.supplier(source), workspace),
-    '/result': (payload) => recordFor(payload, policies.supplier(source), workspace),
+    '/decide': (payload, answer) => decideFor(payload, policies.supplier(source), workspace).then(answer),
+    '/result': (payload, answer) => recordFor(payload, policies.supplier(source), workspace).then(answer),
   };
 
   const version = stampOf(PROGRAM);
@@ -121,15 +126,15 @@ export async function serve({ source, idleSeconds, onListening }: ServeOptions):
       const payload = parsePayload(await bodyOf(request));
       if (!server.listening || stampOf(PROGRAM) !== version) {
         stop();
-        return send(response.setHeader('connection', 'close'), 503, { error: 'this server is stopping' });
+        return send(response, 503, { error: 'this server is stopping' });
       }
-      const { answer, isOverdue } = await route(payload, searchParams);
-      if (isOverdue) stop();
-      send(response, 200, answer);
+      const answer = ({ answer: body, isOverdue }: Response): void => {
+        if (isOverdue) stop();
+        send(response, 200, body);
+      };
+      await route(payload, answer, searchParams);
     } catch (error) {
-      send(response.setHeader('connection', 'close'), error instanceof Failure ? 400 : 500, {
-        error: messageOf(error),
-      });
+      send(response, error instanceof Failure ? 400 : 500, { error: messageOf(error) });
     }
   });
   onListening();

@@ -7,6 +7,10 @@ export function isTerminal(descriptor = 1): boolean {
   );
 }
 
+export function pause(milliseconds: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
+}
+
 /** Node's streams take milliseconds to set up, and lose output at exit. False once nobody is reading. */
 export function writeFully(descriptor: number, contents: string | Uint8Array): boolean {
   const bytes = typeof contents === 'string' ? Buffer.from(contents) : contents;
@@ -17,7 +21,7 @@ export function writeFully(descriptor: number, contents: string | Uint8Array): b
       // The reader has seen enough, as `head` does.
       if (codeOf(error) === 'EPIPE') return false;
       if (codeOf(error) !== 'EAGAIN') throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
+      pause(2);
     }
   }
   return true;

@@ -30,8 +30,10 @@ test.each(ADAPTERS.map((adapter) => [adapter.name, adapter] as const))(
       async ([tool, field], value) => {
         const input = JSON.parse(JSON.stringify({ [field]: value }));
         const call = name === 'copilot' ? { toolName: tool, toolArgs: input } : { tool_name: tool, tool_input: input };
-        const { answer } = await respond({ ...adapter.sample('', root, 's'), ...call }, () => policy, root, options);
-        expect(JSON.stringify(answer)).toMatch(/ecision":"(deny|ask)"/);
+        const answers = [];
+        const send = ({ answer }) => answers.push(JSON.stringify(answer));
+        await respond({ ...adapter.sample('', root, 's'), ...call }, () => policy, root, options, send);
+        expect(answers).toEqual([expect.stringMatching(/ecision":"(deny|ask)"/)]);
       },
     );
     await fc.assert(refused, { seed: 9, numRuns: 150 });
