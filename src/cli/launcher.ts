@@ -14,6 +14,9 @@ interface Bundle {
 /** Each of these takes Node milliseconds to load, and most that import one never call it. */
 const SLOW_MODULES = ['child_process', 'crypto', 'dns', 'http', 'net', 'readline', 'tls', 'worker_threads', 'zlib'];
 
+/** These run for some tenths of a second. */
+const LONGER_COMMANDS = ['approve', 'check', 'compile', 'diff', 'fmt', 'import', 'ratchet'];
+
 const args = process.argv.slice(2);
 const command = /^[a-z]+$/.exec(args[0] ?? '')?.[0] ?? 'help';
 const linked: Exports = {};
@@ -46,6 +49,10 @@ function start(name: string, rest: readonly string[]): void {
   );
   entry.main(rest);
 }
+
+// Node 20 starts optimising so early that it costs these a quarter of their time. V8 checks its flags against a code cache.
+if (LONGER_COMMANDS.includes(command) && process.version.startsWith('v20.'))
+  (require('node:v8') as typeof import('node:v8')).setFlagsFromString('--interrupt-budget=600000');
 
 if (command === 'hook' && !args.includes('--help') && !args.includes('-h')) start('./hook-main.js', args.slice(1));
 else if (command === 'run' && args[1] === '--ticket') start('./hook-contained.js', args.slice(2));

@@ -2,9 +2,11 @@
 const LIMITS = {
   length: [1_000_000, 'characters'],
   nesting: [64, 'levels of nesting'],
+  separators: [150_000, 'line breaks and operators'],
   commands: [50_000, 'commands, counting each turn of a loop'],
   variables: [500, 'variables and functions'],
   words: [100_000, 'words after brace and glob expansion'],
+  arguments: [1_000_000, 'arguments, counting each program that is handed them'],
   text: [16_000_000, 'characters after expansion'],
   entries: [200_000, 'folder entries to match against globs'],
   names: [1_000_000, 'names to follow in paths that it may have changed'],

@@ -17,9 +17,20 @@ test('a payload that never ends', () => {
   closeSync(zeros);
 });
 
-test('a payload nested a million levels deep', () => {
-  const input = workspace.event('mcp__a__b', { a: 'HERE' }).replace('"HERE"', nest('[', '', ']', 1_000_000));
+test('a payload of nothing but brackets', () => {
+  const input = workspace.event('mcp__a__b', { a: 'HERE' }).replace('"HERE"', nest('[', '', ']', 7 * MIB));
   expectRefusal(hook({ input }), 'nests more than 100 deep');
+});
+
+test('a payload of millions of values', () => {
+  const input = workspace.event('mcp__a__b', { a: 'HERE' }).replace('"HERE"', `[${filling(15 * MIB, '{},')}0]`);
+  expectRefusal(hook({ input }), 'more than 500,000 values');
+});
+
+test('brackets in text are no nesting', () => {
+  const content = `\\\\"${'['.repeat(200)}\\`;
+  const input = workspace.event('Write', { file_path: 'src/a.txt', content, more: '['.repeat(200) });
+  expect(outputOf(hook({ input })).decision).toBe('allow');
 });
 
 test("a tool's input nested too deep", () => {
@@ -29,11 +40,13 @@ test("a tool's input nested too deep", () => {
 
 test.each([
   ['1,000,000 characters', () => `echo ${'a '.repeat(7 * MIB)}`],
-  ['64 levels of nesting', () => nest('( ', 'ls', ' )', 200_000)],
+  ['64 levels of nesting', () => nest('( ', 'ls', ' )', 140_000)],
   ['64 levels of nesting', () => nest('echo $(', 'ls', ')', 10_000)],
   ['64 levels of nesting', () => `echo ${nest('{a,', 'b', '}', 200_000)}`],
   ['64 levels of nesting', () => `${'env '.repeat(10_000)}ls`],
-  ['50,000 commands', () => ':;'.repeat(60_000)],
+  ['1,000,000 arguments', () => `${ofFullLength('env ')}ls`],
+  ['150,000 line breaks and operators', () => ofFullLength(':;')],
+  ['50,000 commands', () => ':;'.repeat(149_000)],
   ['50,000 commands', () => nest('for a in 1 2 3 4 5 6 7 8 9; do ', ':', '; done', 12)],
   ['500 variables', () => numbered(80_000, (n) => `v${n}=1;`).join('')],
   ['100,000 words', () => `echo ${ofFullLength('{a,b}')}`],

@@ -145,6 +145,7 @@ export function invoke(action: Action, argv: readonly string[], { implicit = fal
     return unknownOutput();
   }
   scene.budget.spend('effects');
+  scene.budget.spend('arguments', args.length);
   return scene.budget.nested(() => {
     const key = keyOf(action, typedName);
     const program = (key && scene.catalogue.program(key)) || STRANGER;

@@ -11,12 +11,15 @@ import {
   type TestExpression,
 } from 'unbash';
 import type { Action } from '../action';
+import { checkLimit } from '../limits';
 import { collect, runCommand } from './command';
 import { Expansion } from './expansion';
 import { runLoop } from './loops';
 import { Redirects } from './redirects';
 import type { Shell, Stream } from './shell';
 import { dead, either, type Outcome, type State, withEntry } from './state';
+
+const LONG_TEXT = 100_000;
 
 type Node = Statement['command'] | CompoundList;
 
@@ -235,6 +238,12 @@ function runScript(shell: Shell, script: ParsedScript, source: string): Outcome 
   return outcome;
 }
 
+/** The parser takes memory for every command before any is counted. */
+function parseWithinLimit(text: string): ParsedScript {
+  if (text.length > LONG_TEXT) checkLimit('separators', text.length - text.replace(/[\n;&|(`]/g, '').length);
+  return parse(text);
+}
+
 /** Runs text that a step hands to a shell. */
 export function runText(shell: Shell, action: Action, text: string): Outcome {
   const { holes, budget } = shell.scene;
@@ -242,7 +251,7 @@ export function runText(shell: Shell, action: Action, text: string): Outcome {
   if (!holes.isTame(text) || holes.hasSeveralNumbers(text) || holes.only(text.trim()))
     action.unknown('program', `the commands in ${action.quote(text)} cannot be known`);
   if (holes.only(text.trim())) return either(shell.state);
-  return runScript(shell, parse(text), text);
+  return runScript(shell, parseWithinLimit(text), text);
 }
 
 export function runSubshell(shell: Shell, script: ParsedScript, stdin = shell.stdin): Stream {
@@ -250,5 +259,5 @@ export function runSubshell(shell: Shell, script: ParsedScript, stdin = shell.st
 }
 
 export function runSource(shell: Shell): Outcome {
-  return runScript(shell, parse(shell.source), shell.source);
+  return runScript(shell, parseWithinLimit(shell.source), shell.source);
 }

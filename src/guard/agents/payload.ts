@@ -1,10 +1,12 @@
 import { isAbsolute } from 'node:path';
 import { Failure, messageOf } from '../../system/failure';
+import { counted } from '../../system/text';
 
 export type Fields = Readonly<Record<string, unknown>>;
 
 export const MAX_PAYLOAD_BYTES: number = 16 * 1024 * 1024;
 const MAX_DEPTH = 100;
+const MAX_VALUES = 500_000;
 
 export function malformed(problem: string): Failure {
   return new Failure(`the hook's payload ${problem}`, 'check that `--agent` names this client: run `umwelt doctor`');
@@ -18,21 +20,41 @@ export function isFields(value: unknown): value is Fields {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-function nestsWithin(value: unknown, depth: number): boolean {
-  if (typeof value !== 'object' || value === null) return true;
-  return depth > 0 && Object.values(value).every((inner) => nestsWithin(inner, depth - 1));
+function endOfString(json: string, start: number): number {
+  for (let at = json.indexOf('"', start + 1); at >= 0; at = json.indexOf('"', at + 1)) {
+    let backslashes = 0;
+    while (json[at - 1 - backslashes] === '\\') backslashes++;
+    if (backslashes % 2 === 0) return at;
+  }
+  return json.length;
+}
+
+/** Looks at the text, since parsing it would first take memory for every level and every value. */
+function checkShape(json: string): void {
+  let [depth, values] = [0, 0];
+  for (let at = 0; at < json.length; at++) {
+    const char = json[at];
+    if (char === '"') at = endOfString(json, at);
+    else if (char === ']' || char === '}') depth--;
+    else if (char === '[' || char === '{') depth++;
+    if (depth > MAX_DEPTH) throw malformed(`nests more than ${MAX_DEPTH} deep`);
+    if ((char === ',' || char === '[' || char === '{') && ++values > MAX_VALUES)
+      throw new Failure(`the hook's payload has more than ${counted(MAX_VALUES, 'value')}`, 'make smaller calls');
+  }
 }
 
 export function parsePayload(bytes: Uint8Array): Fields {
   let payload: unknown;
   try {
-    payload = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
+    const json = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    checkShape(json);
+    payload = JSON.parse(json);
   } catch (error) {
+    if (error instanceof Failure) throw error;
     // The parser's own message quotes the payload, which may hold a secret.
     throw malformed(error instanceof SyntaxError ? 'is not JSON' : `cannot be decoded: ${messageOf(error)}`);
   }
   if (!isFields(payload)) throw malformed('is not a JSON object');
-  if (!nestsWithin(payload, MAX_DEPTH)) throw malformed(`nests more than ${MAX_DEPTH} deep`);
   return payload;
 }
 
