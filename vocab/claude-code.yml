@@ -1,4 +1,4 @@
-# What `compile --target claude-settings` must know about Claude Code, as seen in version 2.1.358.
+# What `import` and `compile --target claude-settings` must know about Claude Code, as seen in version 2.1.358.
 
 # Commands that it runs without asking, whatever its allow list says. Only a deny rule stops them.
 runs-unasked: >-
@@ -26,3 +26,18 @@ others: >-
   EnterWorktree, ExitWorktree, EnterPlanMode, ExitPlanMode, AskUserQuestion, ListAgents, SendMessage, ReportFindings,
   ListMcpResourcesTool, ReadMcpResourceTool, ToolSearch, TodoWrite, TaskCreate, TaskGet, TaskList, TaskUpdate, TaskOutput,
   TaskStop
+
+# Tools that never prompt, or prompt for what they touch, which other rules decide.
+unprompted-tools: >-
+  Read, Grep, Glob, Edit, MultiEdit, Write, NotebookEdit, Bash, WebFetch, Agent, Task, TodoWrite, TaskCreate, TaskGet,
+  TaskList, TaskUpdate, TaskOutput, TaskStop, AskUserQuestion, EnterPlanMode, ToolSearch
+
+# The part of `runs-unasked` that an import grants, for as long as a command only reads.
+unprompted-programs: ls, cat, echo, pwd, head, tail, grep, find, wc, which, diff, stat, du, cd, git
+
+# A restriction on the first tool of a family holds for the others too.
+families: Edit MultiEdit Write NotebookEdit, Read Grep, Bash Monitor, Agent Task, Task Agent
+
+# It guards these whatever is allowed, because programs read them when they start.
+settings-folders: .claude, .vscode, .idea, .husky
+start-up-files: .bashrc, .bash_profile, .zshrc, .zprofile, .profile, .gitconfig, .gitmodules, .ripgreprc, .mcp.json

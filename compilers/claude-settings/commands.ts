@@ -1,11 +1,12 @@
+import type { Client } from '../../src/effects/catalogue/claude-code';
 import type { Clause } from '../../src/patterns/formula';
 import { literalPrefix, matches } from '../../src/patterns/pattern';
 import type { Scope } from '../../src/query/scope';
 import type { Losses } from '../losses';
 import { isUnconditional, type Permission, type Term } from '../permission';
 import { callPermission, isCallable } from './calls';
-import type { Client, Rules } from './client';
 import { Programs } from './programs';
+import type { Rules } from './rules';
 import { isAboutText, positive, programOf, withEarlyOptions, wordedClause, wordedProgram } from './wording';
 
 const LOSSES = {

@@ -1,11 +1,12 @@
+import type { Client } from '../../src/effects/catalogue/claude-code';
 import { ANYTHING } from '../../src/patterns/pattern';
 import type { Claim } from '../../src/query/claims';
 import type { Disk } from '../../src/survey/disk';
 import { Losses } from '../losses';
 import { isUnconditional, type Permission, pathPermission, plainPatterns, type Term } from '../permission';
-import type { Client, Rules } from './client';
 import { Globs, isUnquotable } from './globs';
 import { type PatternLists, patternLists } from './lists';
+import type { Rules } from './rules';
 
 type Disks = Readonly<Record<'readers' | 'editors' | 'commands', Disk>>;
 

@@ -1,4 +1,3 @@
-// biome-ignore-all lint/style/noRestrictedImports: only the catalogue's data is used, and nothing that analyses a call
 import { compileShipped } from '../../src/effects/catalogue/compile';
 import type { Behaviour, Program } from '../../src/effects/catalogue/spec';
 import type { Policy } from '../../src/query/policy';

@@ -1,3 +1,4 @@
+import { readClient } from '../../src/effects/catalogue/claude-code';
 import { type Context, UNKNOWN } from '../../src/query/entity';
 import type { Scope } from '../../src/query/scope';
 import { Disk } from '../../src/survey/disk';
@@ -7,9 +8,9 @@ import { networkReach, waitingModes } from '../sandbox';
 import { configOf } from '../srt/config';
 import { hostLists } from '../srt/hosts';
 import type { Artifact, TargetInput } from '../target';
-import { type Rules, readClient } from './client';
 import { commandRules } from './commands';
 import { fileRules } from './files';
+import type { Rules } from './rules';
 import { toolRules } from './tools';
 
 /** Settings are the same whatever these are, so a rule that waits for one restricts always and grants never. */

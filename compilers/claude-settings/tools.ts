@@ -1,3 +1,4 @@
+import type { Client } from '../../src/effects/catalogue/claude-code';
 import { type Clause, holds } from '../../src/patterns/formula';
 import { intersect } from '../../src/patterns/intersect';
 import { literalPrefix, matches, type Pattern } from '../../src/patterns/pattern';
@@ -5,7 +6,7 @@ import type { Scope } from '../../src/query/scope';
 import type { Losses } from '../losses';
 import type { Permission, Term } from '../permission';
 import { callPermission, isCallable } from './calls';
-import type { Client, Rules } from './client';
+import type { Rules } from './rules';
 
 const idPatterns = (terms: readonly Term[]): Pattern[] =>
   terms

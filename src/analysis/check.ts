@@ -7,6 +7,7 @@ import { advisoryRules } from './checks/advisory-rule';
 import { defeatedGrant } from './checks/defeated-grant';
 import { about, type Code, type Finding, KINDS, kindOf } from './checks/finding';
 import { aimOf, missedCommand, missedPath } from './checks/missed-aim';
+import { type FlagsOf, missedFlags } from './checks/missed-flag';
 import { missingJustifications } from './checks/missing-justification';
 import { neverMatches } from './checks/never-matches';
 import { redundantRule } from './checks/redundant-rule';
@@ -23,6 +24,7 @@ import { silencer } from './silence';
 
 export interface CheckOptions {
   readonly abilities: Abilities;
+  readonly flagsOf: FlagsOf;
   /** For the checks that look at the disk. The others cover every context. */
   readonly context?: Context;
   readonly requireJustification?: boolean;
@@ -93,7 +95,7 @@ export function checkPolicy(subject: Subject, options: CheckOptions): Report {
     isWanted({ code, span: statement.selector.span, statement });
   const aimed = new Map<Aim, Reach>();
   for (const claim of live.filter((each) => isChecked('missed-aim', each))) {
-    findings.push(...[missedCommand(claim, inquiry) ?? []].flat());
+    findings.push(...[missedCommand(claim, inquiry) ?? []].flat(), ...missedFlags(claim, options.flagsOf));
     const aim = aimOf(claim, inquiry);
     if (aim) aimed.set(aim, claim);
   }

@@ -1,23 +1,17 @@
 import { resolve } from 'node:path';
 import { expandHome } from '../../world/paths';
+import { readClient } from '../effects/catalogue/claude-code';
 import { entryAt } from '../system/files';
 import { CommandTranslator } from './commands';
 import type { Draft } from './draft';
 import type { PathTranslator, Places } from './paths';
 import { type Anchors, addRule, asking, type Reading } from './rules';
-import { readSandbox, START_UP_FILES, START_UP_NAMES } from './sandbox';
+import { readSandbox, startUpFiles } from './sandbox';
 import type { Setting } from './settings';
 import { addTool } from './tools';
 
 const MODES = ['default', 'manual', 'acceptEdits', 'plan', 'dontAsk'];
-const SETTINGS_FOLDERS = ['.claude', '.vscode', '.idea', '.husky'];
 const IN_SANDBOX = 'tool#Bash ';
-/** These never prompt, or prompt for what they touch, which other rules decide. */
-const FREE_TOOLS =
-  `Read Grep Glob Edit MultiEdit Write NotebookEdit Bash WebFetch Agent Task TodoWrite TaskCreate TaskGet
-  TaskList TaskUpdate TaskOutput TaskStop AskUserQuestion EnterPlanMode ToolSearch`.split(/\s+/);
-const FREE_COMMANDS =
-  'exec.read-only:is(#ls, #cat, #echo, #pwd, #head, #tail, #grep, #find, #wc, #which, #diff, #stat, #du, #cd, #git)';
 
 /** What Claude Code does where no rule matches. */
 function addBaseline(reading: Reading): void {
@@ -31,8 +25,11 @@ function addBaseline(reading: Reading): void {
   );
   if (!MODES.includes(mode)) draft.note(`defaultMode: ${mode}`, 'stricter', 'what no rule allows is asked about');
   const remark = 'Claude Code runs these unasked.';
-  draft.add({ section: 'Commands', selector: FREE_COMMANDS, property: 'allow', level: 'true', remark });
-  for (const tool of FREE_TOOLS) addTool(draft, tool, tool, 'true');
+  const selector = `exec.read-only:is(${readClient()
+    ['unprompted-programs'].map((name) => `#${name}`)
+    .join(', ')})`;
+  draft.add({ section: 'Commands', selector, property: 'allow', level: 'true', remark });
+  for (const tool of readClient()['unprompted-tools']) addTool(draft, tool, tool, 'true');
 }
 
 /** Any command that stays in the sandbox runs unasked. */
@@ -50,10 +47,11 @@ function addFreeRunning(reading: Reading, sandbox: Setting): void {
 function addProtectedOutside(reading: Reading): void {
   const { draft, paths, places } = reading;
   const restriction = { source: '', property: 'editable', level: asking(reading) } as const;
+  const { 'start-up-files': files, 'settings-folders': folders } = readClient();
   if (paths.grantsEditing(places.home))
-    for (const pattern of [...START_UP_NAMES, '.claude']) paths.add({ ...restriction, base: places.home, pattern });
+    for (const pattern of [...files, '.claude']) paths.add({ ...restriction, base: places.home, pattern });
   for (const base of paths.editableOutside.filter((path) => !entryAt(path)?.isFile())) {
-    for (const pattern of ['.git', ...SETTINGS_FOLDERS, ...START_UP_NAMES])
+    for (const pattern of ['.git', ...folders, ...files])
       paths.add({ ...restriction, base, pattern, context: 'tool:not(#Bash) ' });
     draft.note(
       `${base}/**/.git`,
@@ -78,8 +76,8 @@ function addProtectedPaths(reading: Reading, runsFreely: boolean): void {
   } as const;
   const forGit = 'To let git itself work here unasked, put `exec:not(#git)` before this selector.';
   draft.add(
-    { ...line, selector: `dir:glob("**/{${SETTINGS_FOLDERS.join()}}")` },
-    { ...line, selector: START_UP_FILES },
+    { ...line, selector: `dir:glob("**/{${readClient()['settings-folders'].join()}}")` },
+    { ...line, selector: startUpFiles() },
     runsFreely
       ? { ...line, selector: 'tool:not(#Bash) dir[name=".git"]' }
       : { ...line, selector: 'dir[name=".git"]', remark: forGit },

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { expandHome, isWithin } from '../../world/paths';
+import { readClient } from '../effects/catalogue/claude-code';
 import { idText } from '../format/writing';
 import { redactWord } from '../journal/redact';
 import type { Draft, Level } from './draft';
@@ -8,9 +9,7 @@ import type { PathRule, PathTranslator, Places } from './paths';
 import type { Setting } from './settings';
 
 /** What both sandboxes keep from being written, wherever it is, because other programs run what it says. */
-export const START_UP_NAMES =
-  '.bashrc .bash_profile .zshrc .zprofile .profile .gitconfig .gitmodules .ripgreprc .mcp.json'.split(' ');
-export const START_UP_FILES = `file:glob("**/{${START_UP_NAMES.join()}}")`;
+export const startUpFiles = (): string => `file:glob("**/{${readClient()['start-up-files'].join()}}")`;
 
 interface SandboxReading {
   readonly draft: Draft;
@@ -93,7 +92,7 @@ export function readSandbox(sandbox: Setting, reading: SandboxReading): void {
   if (!reading.grantsWrites) return;
   const remark = 'The sandbox never lets these be written.';
   for (const selector of [
-    START_UP_FILES,
+    startUpFiles(),
     'dir:glob("**/{.vscode,.idea,.claude/commands,.claude/agents,.git/hooks}")',
     'file:glob("**/.git/config")',
   ])

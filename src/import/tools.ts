@@ -1,24 +1,17 @@
+import { readClient } from '../effects/catalogue/claude-code';
 import { shippedEntry } from '../effects/catalogue/shipped';
 import { idText } from '../format/writing';
 import { quote } from '../patterns/quoting';
 import { nearest } from '../system/text';
 import type { Draft, Level } from './draft';
 
-/** A rule on the first of each list holds for the others too. */
-const FAMILIES = [
-  ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'],
-  ['Read', 'Grep'],
-  ['Bash', 'Monitor'],
-  ['Agent', 'Task'],
-  ['Task', 'Agent'],
-];
-
 function addSelector(draft: Draft, tests: string, level: Level, group?: string): void {
   draft.add({ section: 'Tools', selector: `tool${tests}`, property: 'allow', level, group });
 }
 
 function relativesOf(name: string, level: Level): string[] {
-  return (level !== 'true' && FAMILIES.find(([first]) => first === name)) || [name];
+  const families = readClient().families.map((family) => family.split(' '));
+  return (level !== 'true' && families.find(([first]) => first === name)) || [name];
 }
 
 /** A rule that names a tool, an MCP server or a pattern of names, and nothing more. */

@@ -1,10 +1,11 @@
 import { type Aim, missesOf } from '../analysis/aims';
 import type { CheckOptions, Report } from '../analysis/check';
+import type { FlagsOf } from '../analysis/checks/missed-flag';
 import type { Abilities, Ability } from '../analysis/checks/tools';
 import { trackedHiddenFile } from '../analysis/history';
 import type { Subject } from '../analysis/meaning';
 import { shippedEntry } from '../effects/catalogue/shipped';
-import { Catalogue, type Tool } from '../effects/catalogue/spec';
+import { Catalogue, own, type Tool } from '../effects/catalogue/spec';
 import type { Diagnostic } from '../language/diagnostic';
 import type { Context } from '../query/entity';
 import { notePlace } from '../query/notes';
@@ -35,10 +36,27 @@ function builtInAbilities(): Abilities {
   return new Map(names.map((name) => [name, abilitiesOf(catalogue.tool(name) as Tool)]));
 }
 
+/** Where the words name no subcommand, the flags of them all count. */
+function flagsIn(catalogue: Catalogue): FlagsOf {
+  return ([program = '', ...words]) => {
+    const flags = new Map<string, string>();
+    const keys = new Set([program]);
+    for (const key of keys) {
+      const { options = {}, commands = {} } = catalogue.program(key) ?? {};
+      for (const [spelling, { flag }] of Object.entries(options)) flags.set(spelling.replace(/^-+/, ''), flag);
+      const named = own(commands, words.shift() ?? '');
+      for (const command of named ? [named] : Object.values(commands)) keys.add(command);
+      if (!named) words.length = 0;
+    }
+    return flags;
+  };
+}
+
 /** What is probably wrong with a policy that loads. */
-export function findingsOf(compiled: Subject, options: Omit<CheckOptions, 'abilities'> = {}): Report {
+export function findingsOf(compiled: Subject, options: Omit<CheckOptions, 'abilities' | 'flagsOf'> = {}): Report {
   const { checkPolicy } = require('../analysis/check') as typeof import('../analysis/check');
-  return checkPolicy(compiled, { ...options, abilities: builtInAbilities() });
+  const catalogue = new Catalogue((key) => shippedEntry(key) ?? compiled.policy.catalogue(key));
+  return checkPolicy(compiled, { ...options, abilities: builtInAbilities(), flagsOf: flagsIn(catalogue) });
 }
 
 /** The warnings about a loaded policy. It is analysed again only if it has changed, or if the disk gives cause. */

@@ -34,6 +34,9 @@ test.each([
   ['hook#before-push { run: "x" }', 'unenforced-rule@1'],
   ['tool#Read resource { memory: 1GB }', 'unenforced-rule@1'],
   ['exec { allow: true }\nexec:command("git push") { allow: false }', 'missed-aim@2'],
+  ['exec { allow: true }\nexec:command("git push *")[flags~=froce] { allow: false }', 'missed-aim@2'],
+  ['exec { allow: true }\nexec:command("git push *")[flags~=f] { allow: false }', 'missed-aim@2'],
+  ['exec { allow: true }\nexec#git[flags=force] { allow: ask }', 'missed-aim@2'],
   ['tool#Bash, tool#Monitor, tool#PowerShell { allow: false }\nexec#git { allow: true }', 'unusable-grant@2'],
   ['tool#Read dir#/src { editable: true }', 'unusable-grant@1'],
   ['file { visible: true }\ndir#/docs { visible: true }', 'redundant-rule@2'],
@@ -54,6 +57,7 @@ test.each([
   'tool { max-calls: 5 } tool#Read { max-calls: 9 }',
   'resource { memory: 2GB } mode#a resource { memory: 1GB }',
   'exec:command("git status") { allow: true }',
+  'exec { allow: true } exec#git[flags~=hard], exec#deploy[flags~=prod], exec#rm[flags~=unlisted] { allow: false }',
   'hook[event="after-change"] { run: "make" }',
 ])('`%s` is fine', (text) => {
   expect(codes(text)).toEqual([]);
