@@ -85,7 +85,7 @@ const perCall = (...borrowed) => ({
 rmSync('dist', { recursive: true, force: true });
 await Promise.all([
   build({
-    ...common,
+    ...own,
     entryPoints: ['src/cli/launcher.ts'],
     // For a `.js` file, Node would first look for a package.json and parse it.
     outfile: 'dist/umwelt.cjs',

@@ -93,7 +93,7 @@ export function metaOf(
   layers: readonly LoweredLayer[],
   rows: Rows,
   site: Site,
-): Omit<Meta, 'discover'> & { wording: Record<string, Wording> } {
+): Omit<Meta, 'digests' | 'discover'> & { wording: Record<string, Wording> } {
   const wording = layers
     .toReversed()
     .flatMap(({ layer, index }) => [...layer.vocabulary.types].map(([name, type]) => [name, wordingOf(type, index)]));

@@ -1,6 +1,9 @@
 // The `umwelt` program. It picks the bundle for a command, and loads what that imports only when it is first used.
 import { Bundles } from './bundles';
 
+/** Set by the build. */
+declare const COMMAND_NAMES: readonly string[];
+
 type Exports = Record<string | symbol, unknown>;
 
 interface Bundle {
@@ -18,7 +21,7 @@ const SLOW_MODULES = ['child_process', 'crypto', 'dns', 'http', 'net', 'readline
 const LONGER_COMMANDS = ['approve', 'check', 'compile', 'diff', 'fmt', 'import', 'ratchet'];
 
 const args = process.argv.slice(2);
-const command = /^[a-z]+$/.exec(args[0] ?? '')?.[0] ?? 'help';
+const command = COMMAND_NAMES.find((name) => name === args[0]) ?? 'help';
 const linked: Exports = {};
 const requireInBundle = Object.assign((id: string): unknown => (linked[id] ??= link(id)), { resolve: require.resolve });
 const bundles = new Bundles(command, requireInBundle);

@@ -43,7 +43,9 @@ function valuesOf(args: readonly string[]): Record<string, string[] | undefined>
   const values: Record<string, string[]> = {};
   const rest = [...args];
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
-    const [, name = '', attached] = /^--([a-z-]+)(?:=(.*))?$/s.exec(word) ?? [];
+    const equals = word.indexOf('=');
+    const name = word.startsWith('--') ? word.slice(2, equals < 0 ? undefined : equals) : '';
+    const attached = equals < 0 ? undefined : word.slice(equals + 1);
     const isFlag = FLAGS.includes(name) && attached === undefined;
     if (!isFlag && !VALUED.includes(name)) throw new Failure(`unknown option \`${word}\``, 'see `umwelt hook --help`');
     const value = isFlag ? '' : (attached ?? rest.shift());

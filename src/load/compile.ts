@@ -51,7 +51,7 @@ function alone({ own, layers, vocabulary, site }: Checked, whole: Policy): Polic
   const kept = layers.map(({ layer }) => layer).filter(({ role }) => role === 'policy' || role === 'protection');
   if (kept.length === layers.length) return whole;
   const problems = new Problems();
-  const meta = { build: `${whole.stored('build')} alone`, plan: 'alone' };
+  const meta = { digests: { plan: 'alone', build: `${whole.meta('digests').build} alone` } };
   return new Policy(
     buildDatabase(lower(kept, site, problems), vocabulary, site, { meta, catalogue: describedIn([own], problems) }),
   );
@@ -68,7 +68,7 @@ export function compilePolicy(plan: Plan, reader?: TextReader): Compiled {
     plan,
     inputs,
     checks: inputs.quickest(),
-    build: shortName(JSON.stringify([plan, inputs])),
+    digests: { plan: shortName(JSON.stringify(plan)), build: shortName(JSON.stringify([plan, inputs])) },
   };
   const policy = new Policy(buildDatabase(layers, vocabulary, site, { meta, catalogue }));
   const examples = own.sheets.flatMap((sheet) => sheet.examples);

@@ -57,7 +57,7 @@ export function sourcesOf(policy: Policy): Compiled | undefined {
 }
 
 function openCache(file: string, plan: Plan): Policy | undefined {
-  if (!isSealed(file, JSON.stringify(plan))) return undefined;
+  if (!isSealed(file, file)) return undefined;
   let connection: Connection | undefined;
   try {
     connection = connect(file, { readonly: true, fileMustExist: true });
@@ -77,7 +77,7 @@ function compileInto(file: string, plan: Plan): Policy {
   const compiled = compilePolicy(plan);
   const { policy } = compiled;
   justCompiled.set(policy, compiled);
-  writeCache(file, JSON.stringify(plan), policy.connection.serialize());
+  writeCache(file, file, policy.connection.serialize());
   return policy;
 }
 

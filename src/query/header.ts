@@ -59,6 +59,8 @@ export interface Queries {
 
 /** The other keys of the `meta` table, which are read on demand. */
 export interface Meta {
+  /** Short names for which files were compiled, and for what they held. */
+  readonly digests: { readonly plan: string; readonly build: string };
   /** The ids that the world files declare or the rules mention, by type. */
   readonly ids: Readonly<Record<string, readonly string[]>>;
   /** By `policy type`: the sets of conditions that could hold when the active entity is unknown. */

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { childOf } from '../../world/listing';
-import { resolvePath } from '../../world/paths';
+import { isWithin, resolvePath } from '../../world/paths';
 import type { Entity } from '../query/entity';
 import { notePlace } from '../query/notes';
 import { readNote, writeNote } from '../system/caches';
@@ -12,13 +12,15 @@ import { CLOCK_SLACK_MS } from './outlines';
 
 /** A remembered search is checked against this many of the shallowest folders, and repeated whole when this old. */
 const WATCHED_FOLDERS = 64;
+/** Git changes these all the time, and puts no links in them. */
+const UNWATCHED_IN_GIT = ['objects', 'refs', 'logs'];
 const MAX_AGE_MS = 10 * 60_000;
 /** Each round follows one more link, and the kernel follows no more than 40 on one path. */
 const MAX_ROUNDS = 40;
 
 interface Search {
   readonly links: readonly string[];
-  readonly stamps: Readonly<Record<string, string>>;
+  readonly stamps: readonly [folder: string, stamp: string][];
   readonly time: number;
 }
 
@@ -42,10 +44,10 @@ export class LinkFinder {
     const last = mayRecall ? readNote<Search>(file, key) : undefined;
     const isRecent = last !== undefined && Date.now() - last.time < MAX_AGE_MS;
     if (isRecent) {
-      for (const [folder, stamp] of Object.entries(last.stamps)) this.stamps.set(folder, stamp);
       for (const link of last.links) this.consider(link);
-      const changed = [...this.stamps].filter(([folder, stamp]) => stampOf(folder) !== stamp).map(([folder]) => folder);
+      const changed = last.stamps.filter(([folder, stamp]) => stampOf(folder) !== stamp).map(([folder]) => folder);
       if (changed.length === 0) return this.links;
+      for (const [folder, stamp] of last.stamps) this.stamps.set(folder, stamp);
       this.walk(
         changed,
         (folder) => !this.stamps.has(folder) && (entryAt(folder)?.ctimeMs ?? 0) >= last.time - CLOCK_SLACK_MS,
@@ -57,13 +59,15 @@ export class LinkFinder {
       this.hasNews = false;
       this.walk([names.workspace, ...(names.git ? [names.git.commonDir] : [])], () => true);
     }
-    writeNote(file, key, { links: [...this.links], stamps: Object.fromEntries(this.stamps), time });
+    writeNote(file, key, { links: [...this.links], stamps: [...this.stamps], time });
     return this.links;
   }
 
   private walk(roots: readonly string[], mayEnter: (folder: string) => boolean): void {
     const { disk } = this;
     const turningPoints = new Set(disk.names.turningPoints);
+    const { git } = disk.names;
+    const unwatched = git ? UNWATCHED_IN_GIT.map((name) => childOf(git.commonDir, name)) : [];
     const pending = roots.map((path) => ({ path, cursor: Cursor.at(disk.policy, disk.names.all(path)) }));
     for (const path of turningPoints) {
       if (mayEnter(path) && !roots.includes(path) && entryAt(path)?.isDirectory())
@@ -71,7 +75,8 @@ export class LinkFinder {
     }
     for (const { path, cursor } of pending) {
       if (cursor.isSettled && !this.isRestricted(path, cursor, cursor.ordinaryName)) continue;
-      if (this.stamps.size < WATCHED_FOLDERS || this.stamps.has(path)) this.stamps.set(path, stampOf(path));
+      const hasRoom = this.stamps.size < WATCHED_FOLDERS && !unwatched.some((folder) => isWithin(path, folder));
+      if (hasRoom || this.stamps.has(path)) this.stamps.set(path, stampOf(path));
       const outline = disk.outlines.of(path, cursor);
       for (const name of outline?.folders ?? []) {
         const child = childOf(path, name);

@@ -1,22 +1,24 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
+import { remembered } from './groups';
 
 export function homeFolder(): string {
-  return process.env.HOME || (require('node:os') as typeof import('node:os')).homedir();
+  const { HOME } = process.env;
+  return HOME?.startsWith('/') ? HOME : (require('node:os') as typeof import('node:os')).userInfo().homedir;
 }
 
-function baseFolder(variable: string, fallback: string): string {
+function ownFolder(variable: string, fallback: string): string {
   const chosen = process.env[variable];
-  return chosen && isAbsolute(chosen) ? chosen : join(homeFolder(), fallback);
+  return chosen && isAbsolute(chosen) ? join(chosen, 'umwelt') : join(homeFolder(), fallback, 'umwelt');
 }
 
 export function configFolder(): string {
-  return join(baseFolder('XDG_CONFIG_HOME', '.config'), 'umwelt');
+  return ownFolder('XDG_CONFIG_HOME', '.config');
 }
 
 /** Holds caches, journals and approved policies. No policy can make it visible. */
 export function stateFolder(): string {
-  return join(baseFolder('XDG_STATE_HOME', '.local/state'), 'umwelt');
+  return ownFolder('XDG_STATE_HOME', '.local/state');
 }
 
 /** A short file name for a long key. Not collision-proof: whoever reads the file checks the key. */
@@ -30,10 +32,15 @@ export function shortName(key: string): string {
   return (high >>> 0).toString(36) + (low >>> 0).toString(36);
 }
 
+const stateNames = new Map<string, string>();
+
 /** Where one workspace's state lives. The folder may not exist yet: see `makePrivateFolder`. */
 export function workspaceState(workspace: string): string {
-  const label = basename(workspace).replace(/[^\w-]/g, '_');
-  return join(stateFolder(), `${label.slice(0, 24)}-${shortName(workspace)}`);
+  const name = (): string =>
+    `${basename(workspace)
+      .replace(/[^\w-]/g, '_')
+      .slice(0, 24)}-${shortName(workspace)}`;
+  return `${stateFolder()}/${remembered(stateNames, workspace, name)}`;
 }
 
 export function makePrivateFolder(path: string): string {

@@ -155,7 +155,7 @@ export function prepareSession(setting: Setting, surveysAnew = false): number {
   const { journal, policy, agent, session: name } = setting;
   const session = findSession(journal, agent, name) ?? enterSession(journal, agent, name);
   if (!setting.isReal) return session.id;
-  const build = policy.stored<string>('build');
+  const { build } = policy.meta('digests');
   if (session.surveyed === build && !surveysAnew) refreshSources(setting);
   else {
     surveySources(setting);
