@@ -86,6 +86,7 @@ rmSync('dist', { recursive: true, force: true });
 await Promise.all([
   build({
     ...own,
+    minifyIdentifiers: true,
     entryPoints: ['src/cli/launcher.ts'],
     // For a `.js` file, Node would first look for a package.json and parse it.
     outfile: 'dist/umwelt.cjs',
