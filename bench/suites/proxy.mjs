@@ -47,7 +47,10 @@ export default async function proxy() {
     for (const [work, args] of Object.entries(downloads)) {
       const times = { umwelt: [], srt: [] };
       for (let round = 0; round < ROUNDS; round++) {
-        for (const name in times) times[name].push(await timeInside(launchers[name], space, args));
+        const time = (name) => timeInside(launchers[name], space, args);
+        times.umwelt.push(await time('umwelt'));
+        // srt now and then cuts a large download short.
+        times.srt.push(await time('srt').catch(() => time('srt')));
       }
       report(work, median(times.umwelt), 'srt', median(times.srt), { atLeast: 1 });
     }
