@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
-import { EXIT, reportFailure } from './output';
+import { EXIT, emit, reportFailure } from './output';
 
 /** Set by the build: the files in `commands/`. */
 declare const COMMAND_NAMES: readonly string[];
@@ -16,6 +16,7 @@ export function createProgram(only?: string): Command {
     .description('One policy for what an AI coding agent may read, change, run and reach.')
     .version(version)
     .configureHelp({ subcommandTerm: (command) => command.name() })
+    .configureOutput({ writeOut: emit })
     .enablePositionalOptions()
     .exitOverride();
   for (const name of only !== undefined && COMMAND_NAMES.includes(only) ? [only] : COMMAND_NAMES) {

@@ -23,18 +23,19 @@ function unblockInput(): void {
 /** All of standard input. */
 export function readInput(): Buffer {
   unblockInput();
-  const deadline = Date.now() + DEADLINE_SECONDS * 1000;
+  const start = Date.now();
   // Only the part that is filled takes up memory.
   const room = Buffer.allocUnsafeSlow(MAX_PAYLOAD_BYTES + 1);
   for (let size = 0; size < room.length; ) {
-    if (Date.now() > deadline) throw new Overdue('no whole payload arrived');
+    const waited = Date.now() - start;
+    if (waited > DEADLINE_SECONDS * 1000) throw new Overdue('no whole payload arrived');
     try {
       const length = readSync(0, room, size, room.length - size, null);
       if (length === 0) return room.subarray(0, size);
       size += length;
     } catch (error) {
       if (codeOf(error) !== 'EAGAIN') throw error;
-      pause(0.2);
+      pause(0.2 + waited / 1000);
     }
   }
   throw oversized();

@@ -74,7 +74,10 @@ function checkDenial(adapter: Adapter, command: string, workspace: string): void
   const { status, stdout, stderr } = spawnSync('/bin/sh', ['-c', command], { cwd: workspace, input, encoding: 'utf8' });
   const again = `run \`umwelt install --agent ${adapter.name}\``;
   if (status !== 0)
-    throw new Failure(`the hook fails, so every call is blocked: ${stderr.trim().split('\n')[0]}`, again);
+    throw new Failure(
+      `the hook fails, so every call is blocked: ${/^\w*Error: .*/m.exec(stderr)?.[0] ?? stderr.trim().split('\n')[0]}`,
+      again,
+    );
   const [, reason] = /^\{.*"deny","\w+":("(?:[^"\\]|\\.)*")\}+\s*$/.exec(stdout) ?? [];
   if (!reason) throw new Failure('the hook did not deny an edit of the policy', again);
   const [, cause, help] = /^umwelt cannot judge[^:]*: (.*)\n[^:]*: (.*)$/s.exec(JSON.parse(reason)) ?? [];

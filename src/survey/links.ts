@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { childOf } from '../../world/listing';
-import { isWithin, resolvePath } from '../../world/paths';
+import { resolvePath } from '../../world/paths';
 import type { Entity } from '../query/entity';
 import { notePlace } from '../query/notes';
 import { readNote, writeNote } from '../system/caches';
@@ -12,8 +12,6 @@ import { CLOCK_SLACK_MS } from './outlines';
 
 /** A remembered search is checked against this many of the shallowest folders, and repeated whole when this old. */
 const WATCHED_FOLDERS = 64;
-/** Git changes these all the time, and puts no links in them. */
-const UNWATCHED_IN_GIT = ['objects', 'refs', 'logs'];
 const MAX_AGE_MS = 10 * 60_000;
 /** Each round follows one more link, and the kernel follows no more than 40 on one path. */
 const MAX_ROUNDS = 40;
@@ -66,8 +64,6 @@ export class LinkFinder {
   private walk(roots: readonly string[], mayEnter: (folder: string) => boolean): void {
     const { disk } = this;
     const turningPoints = new Set(disk.names.turningPoints);
-    const { git } = disk.names;
-    const unwatched = git ? UNWATCHED_IN_GIT.map((name) => childOf(git.commonDir, name)) : [];
     const pending = roots.map((path) => ({ path, cursor: Cursor.at(disk.policy, disk.names.all(path)) }));
     for (const path of turningPoints) {
       if (mayEnter(path) && !roots.includes(path) && entryAt(path)?.isDirectory())
@@ -75,8 +71,7 @@ export class LinkFinder {
     }
     for (const { path, cursor } of pending) {
       if (cursor.isSettled && !this.isRestricted(path, cursor, cursor.ordinaryName)) continue;
-      const hasRoom = this.stamps.size < WATCHED_FOLDERS && !unwatched.some((folder) => isWithin(path, folder));
-      if (hasRoom || this.stamps.has(path)) this.stamps.set(path, stampOf(path));
+      if (this.stamps.size < WATCHED_FOLDERS || this.stamps.has(path)) this.stamps.set(path, stampOf(path));
       const outline = disk.outlines.of(path, cursor);
       for (const name of outline?.folders ?? []) {
         const child = childOf(path, name);

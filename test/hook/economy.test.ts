@@ -46,6 +46,14 @@ describe('git is asked what a command would change', () => {
 
   test('if it may run', () => expect(effectsOfReset('')).toContain('src/a.txt'));
   test('if it is only observed', () => expect(effectsOfReset(FORBIDDEN, ['--observe'])).toContain('src/a.txt'));
+  test('if only plumbing stands before it, which needs no grant', () => {
+    const policy = 'file { visible: true; } dir#/src { editable: ask; } tool.builtin, exec#git { allow: true; }';
+    const { ask, commit, write } = guarded({ '.umwelt/policy.umw': `${policy} dir#/.git { editable: true; }` });
+    commit('src');
+    write({ 'src/a.txt': 'changed\n' });
+    const { decision, reason } = ask('Bash', { command: 'command git reset --hard' });
+    expect([decision, reason]).toEqual(['ask', expect.stringContaining('src/a.txt')]);
+  });
   test('but not if it is denied anyway', () => {
     const entry = effectsOfReset(FORBIDDEN);
     expect(JSON.parse(entry).verdict).toBe('deny');

@@ -57,6 +57,8 @@ test.each([
   ['network«[host$="github.com"]» { allow: true }', 'open-host-suffix', '".github.com"'],
   ['exec«#python3.11» { allow: true }', 'unknown-class', 'exec#"python3.11"'],
   ['exec«.readonly» { allow: true }', 'unknown-class', '`read-only`'],
+  ['harness«#codx» file { visible: false }', 'misspelled-id', '`codex`'],
+  ['harness«#claude» file { visible: false }', 'misspelled-id', '`claude-code`'],
   ['tool«#Webfetch» { allow: false }', 'misspelled-id', '`WebFetch`'],
   ['tool«[name="bash"]» { allow: false }', 'misspelled-id', '`Bash`'],
   ['resource { memory: «512» }', 'invalid-value', '512MB'],

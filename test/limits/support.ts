@@ -1,8 +1,10 @@
 import { UMWELT } from '../support/workspace';
 
 const HEAP_MB = 128;
+/** Later versions set this much aside for code at the start, and it counts though it is never touched. */
+const UNUSED_CODE_MB = 512;
 /** All writable memory: the heap, buffers, SQLite and the stacks of Node's threads. Linux enforces it. */
-const DATA_MB = 384;
+const DATA_MB = 384 + (Number.parseInt(process.versions.node, 10) >= 24 ? UNUSED_CODE_MB : 0);
 
 export const MIB = 2 ** 20;
 

@@ -159,13 +159,14 @@ export function invoke(action: Action, argv: readonly string[], { implicit = fal
       parsed,
     );
     // The program goes before what it does, though some of its flags and classes are known only afterwards.
-    const position = step.effects.push(execEffect(use, name, argv, parsed)) - 1;
-    if (first.includes('/')) checkFile(action, first, args);
-    perform(use, parsed);
-    step.effects[position] = {
+    const own = (): ExecEffect => ({
       ...execEffect(use, name, argv, parsed),
       ...((implicit || program.implicit) && { implicit: true }),
-    };
+    });
+    const position = step.effects.push(own()) - 1;
+    if (first.includes('/')) checkFile(action, first, args);
+    perform(use, parsed);
+    step.effects[position] = own();
     return use.output ?? print(use) ?? unknownOutput();
   });
 }

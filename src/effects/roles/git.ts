@@ -93,8 +93,9 @@ function fewTracked(use: Use, repository: Repository): string | undefined {
 function rewrite(use: Use, revisions: readonly string[]): void {
   const repository = repositoryOf(use);
   if (!repository) return;
+  // No sandbox answers for an unknown program, so this is never allowed, whatever the final judgement of the command is.
   if (use.step.effects.some((effect) => effect.kind === 'exec' && use.scene.surroundings.forbids?.(effect)))
-    return void use.unknown('write', `which files ${use.quote(use.name)} would change was not worked out`);
+    return void use.unknown('program', `which files ${use.quote(use.name)} would change was not worked out`);
   // Comparing files runs the filters that git's settings name, and only the workspace's own are out of the agent's reach.
   const canAsk =
     revisions.every((it) => isKnown(it) && !it.startsWith('-')) && repository.root === use.scene.surroundings.workspace;
