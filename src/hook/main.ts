@@ -1,6 +1,7 @@
 // `umwelt hook`: one event on stdin, one answer on stdout. It is a bundle of its own, without the compiler.
 import { print, printError } from '../cli/output';
 import { parsePayload } from '../guard/agents/payload';
+import { exitSoon } from '../system/exit';
 import { Failure } from '../system/failure';
 import { refusal } from './failures';
 import { readInput } from './input';
@@ -12,12 +13,15 @@ import { type Response, respond } from './respond';
 /** Which way the event took through the code. The launcher adds each new one to its code cache. */
 export let route: string | undefined;
 
+let hasAnswered = false;
+
 /** Status 2 with a reason on stderr is the one denial that every client understands, whatever the event was. */
-function block(error: unknown): never {
+function block(error: unknown): void {
+  hasAnswered = true;
   try {
     printError(refusal(error));
   } finally {
-    process.exit(2);
+    exitSoon(2);
   }
 }
 
@@ -25,15 +29,14 @@ async function answer(args: readonly string[]): Promise<void> {
   const options = parseHookOptions(args);
   const payload = parsePayload(readInput());
   const workspace = workspaceOf(options.source);
-  let hasBegun = false;
   const send = (response: Response): void => {
     // Two answers would be no JSON, and a client would ignore both.
-    if (hasBegun) block(new Failure('the answer could not be given whole'));
-    hasBegun = true;
+    if (hasAnswered) throw new Failure('the answer could not be given whole');
+    hasAnswered = true;
     print(JSON.stringify(response.answer));
     route = response.route;
     if (options.resident) startServer({ ...options.source, workspace });
-    process.exit(0);
+    exitSoon(0);
   };
   await respond(payload, (fresh) => openPolicy(options.source, fresh), workspace, options, send);
 }
