@@ -20,9 +20,10 @@ function block(error: unknown): void {
   hasAnswered = true;
   try {
     printError(refusal(error));
-  } finally {
-    exitSoon(2);
+  } catch {
+    // The status alone still denies.
   }
+  exitSoon(2);
 }
 
 async function answer(args: readonly string[]): Promise<void> {
