@@ -34,13 +34,14 @@ export function shortName(key: string): string {
 
 const stateNames = new Map<string, string>();
 
+function stateName(workspace: string): string {
+  const label = basename(workspace).replace(/[^\w-]/g, '_');
+  return `${label.slice(0, 24)}-${shortName(workspace)}`;
+}
+
 /** Where one workspace's state lives. The folder may not exist yet: see `makePrivateFolder`. */
 export function workspaceState(workspace: string): string {
-  const name = (): string =>
-    `${basename(workspace)
-      .replace(/[^\w-]/g, '_')
-      .slice(0, 24)}-${shortName(workspace)}`;
-  return `${stateFolder()}/${remembered(stateNames, workspace, name)}`;
+  return `${stateFolder()}/${remembered(stateNames, workspace, () => stateName(workspace))}`;
 }
 
 export function makePrivateFolder(path: string): string {
