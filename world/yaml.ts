@@ -16,7 +16,8 @@ function* tokensOf(source: Source): Generator<CST.Token> {
     new Mistake('limit-exceeded', { source, start: parser.offset, end: parser.offset }, message, help);
   if (Buffer.byteLength(source.text) > MAX_BYTES) throw pastLimit('the file is larger than 1 MiB');
   let [aliases, previous] = [0, ''];
-  for (const lexeme of new Lexer().lex(source.text)) {
+  // YAML ends a line at a lone carriage return, and this lexer does not.
+  for (const lexeme of new Lexer().lex(source.text.replace(/\r(?!\n)/g, '\n'))) {
     if (lexeme.startsWith('*') && previous !== CST.SCALAR && ++aliases > MAX_ALIASES)
       throw pastLimit(`the file has more than ${MAX_ALIASES} aliases`, 'write the values out');
     previous = lexeme;

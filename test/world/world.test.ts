@@ -12,6 +12,7 @@ test.each([
   ['mode#no file', 'mode: no', true],
   ['inferencer#"1.10" file', 'inferencer: 1.10', true],
   ['harness#codex file', "\ufeffharness: 'codex'\r\n", true],
+  ['mode#a harness#codex file', '# ours\rmode: a\rharness: codex\r', true],
   ['principal.admin[team^=w] file', 'principal: { id: ana, classes: admin, attributes: { team: web } }', true],
   ['principal[on-call=true] file', 'principal: { id: ana, attributes: { on-call: true } }', true],
   ['mode#safe file', 'mode: a\nmodes: [safe, { id: b, parent: safe }, { id: a, parent: b }]', true],
