@@ -1,5 +1,6 @@
 import { Problems, type Source, type Span, textOf } from '../language/diagnostic';
 import { mask } from '../language/mask';
+import { QUOTED } from '../patterns/quoting';
 
 export interface TextEdit {
   readonly start: number;
@@ -9,10 +10,9 @@ export interface TextEdit {
 
 type Range = Pick<Span, 'start' | 'end'>;
 
-const STRING = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`;
 /** A reason is all that a block may hold and still say nothing. */
-const EMPTY_BLOCK = String.raw`\{[\s;]*(?:justification\s*:(?:${STRING}|[^{};"'])*(?:;[\s;]*)?)?\}`;
-const STRUCTURE = new RegExp(`${STRING}|(${EMPTY_BLOCK})|([{};])`, 'g');
+const EMPTY_BLOCK = String.raw`\{[\s;]*(?:justification\s*:(?:${QUOTED}|[^{};"'])*(?:;[\s;]*)?)?\}`;
+const STRUCTURE = new RegExp(`${QUOTED}|(${EMPTY_BLOCK})|([{};])`, 'g');
 
 /** Takes text out of one rule or block, and keeps every comment. */
 export class Cutter {

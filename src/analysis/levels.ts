@@ -2,9 +2,6 @@ import { rankOf, type Value } from '../language/values';
 import type { Property } from '../language/vocabulary';
 import type { Answer } from '../query/answer';
 
-/** The values of a permission, the strictest first. */
-export const PERMISSIONS = ['false', 'ask', 'true'];
-
 /**
  * One degree of freedom that a value may leave: at least `ask`, at least 2GB, without the label `secret`.
  * One value is wider than another exactly if it reaches a level that the other does not.

@@ -3,6 +3,7 @@ import { type Formula, holds } from '../patterns/formula';
 import { matches } from '../patterns/pattern';
 import { factsOf, NONE } from '../query/entity';
 import type { Policy } from '../query/policy';
+import { remembered } from '../system/groups';
 import { all, any, not, type Proposition } from './logic/propositions';
 import type { Universe } from './logic/universe';
 import type { Reach, Subject } from './meaning';
@@ -40,8 +41,7 @@ export class Translator {
 
   /** Names a proposition of this translator. */
   idOf(proposition: Proposition): number {
-    if (!this.ids.has(proposition)) this.ids.set(proposition, this.ids.size);
-    return this.ids.get(proposition) as number;
+    return remembered(this.ids, proposition, () => this.ids.size);
   }
 
   /** Whether some world file says what is active unless the context does. */
@@ -62,7 +62,6 @@ export class Translator {
 
   private shared(kind: string, parts: readonly Proposition[], make: () => Proposition): Proposition {
     const key = `${kind} ${parts.map((part) => this.idOf(part))}`;
-    if (!this.known.has(key)) this.known.set(key, make());
-    return this.known.get(key) as Proposition;
+    return remembered(this.known, key, make);
   }
 }

@@ -1,4 +1,5 @@
-import { type Dirent, readdirSync, type Stats, statSync } from 'node:fs';
+import { type Dirent, type Stats, statSync } from 'node:fs';
+import { listUnobserved } from '../../world/listing';
 
 export type EntryType = 'file' | 'folder' | 'link';
 
@@ -7,13 +8,9 @@ export function typeOf(entry: Dirent | Stats): EntryType {
   return entry.isDirectory() ? 'folder' : 'file';
 }
 
+/** What we cannot list, the agent's programs cannot either. */
 export function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    // What we cannot list, the agent's programs cannot either.
-    return [];
-  }
+  return listUnobserved(folder) ?? [];
 }
 
 /** What a path leads to, through any links. */

@@ -1,13 +1,5 @@
 // Pieces of text for the commands that write policies, or write about them.
-import { quote } from '../patterns/quoting';
 import { printable } from '../system/text';
-
-const BARE_IDS = { name: /^[\w-]+$/, place: /^[\w./~@+-]+(?::\d+)?$/ };
-
-/** An id, in quotes if it needs them. In a name, a dot would start a class; a place is a path or an address. */
-export function idText(id: string, kind: keyof typeof BARE_IDS = 'name'): string {
-  return BARE_IDS[kind].test(id) ? id : quote(id);
-}
 
 /** Joins items with commas, and starts another line where one would reach the width. */
 export function commaLines(items: readonly string[], width: number): string[] {

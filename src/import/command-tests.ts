@@ -3,9 +3,8 @@ import { shippedEntry } from '../effects/catalogue/shipped';
 import { Catalogue } from '../effects/catalogue/spec';
 import { parseArguments } from '../effects/programs/arguments';
 import { Scene } from '../effects/scene';
-import { idText } from '../format/writing';
 import { product } from '../patterns/limits';
-import { quote } from '../patterns/quoting';
+import { idText, quote } from '../patterns/quoting';
 import type { Places } from './paths';
 
 /** A test of one parsed command. */

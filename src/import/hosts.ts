@@ -1,6 +1,5 @@
-import { idText } from '../format/writing';
 import { canonicalHost, formatAddress, parseAddress } from '../patterns/hosts';
-import { quote } from '../patterns/quoting';
+import { idText, quote } from '../patterns/quoting';
 import type { Draft, Level } from './draft';
 
 function suffixTest(suffix: string): string | undefined {

@@ -1,8 +1,8 @@
 import { join, relative } from 'node:path';
 import { isWithin } from '../../world/paths';
-import { idText } from '../format/writing';
 import { globPatterns } from '../patterns/glob';
 import { matches } from '../patterns/pattern';
+import { idText } from '../patterns/quoting';
 import type { Draft, Level } from './draft';
 
 /** Absolute and real. */

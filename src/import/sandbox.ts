@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { expandHome, isWithin } from '../../world/paths';
 import { readClient } from '../effects/catalogue/claude-code';
-import { idText } from '../format/writing';
 import { redactWord } from '../journal/redact';
+import { idText } from '../patterns/quoting';
 import type { Draft, Level } from './draft';
 import { addDomain } from './hosts';
 import type { PathRule, PathTranslator, Places } from './paths';

@@ -1,7 +1,6 @@
 import { readClient } from '../effects/catalogue/claude-code';
 import { shippedEntry } from '../effects/catalogue/shipped';
-import { idText } from '../format/writing';
-import { quote } from '../patterns/quoting';
+import { idText, quote } from '../patterns/quoting';
 import { nearest } from '../system/text';
 import type { Draft, Level } from './draft';
 

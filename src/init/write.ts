@@ -2,8 +2,7 @@
 
 import { isWithin } from '../../world/paths';
 import { formatSheet } from '../format/format';
-import { idText } from '../format/writing';
-import { quote } from '../patterns/quoting';
+import { idText, quote } from '../patterns/quoting';
 import { homeFolder } from '../system/folders';
 import type { Findings, Setting } from './detect';
 

@@ -17,7 +17,8 @@ export interface Property extends Described {
   readonly span: Span;
 }
 
-const PERMISSIONS = ['false', 'ask', 'true'];
+/** The values of a permission, the strictest first. */
+export const PERMISSIONS = ['false', 'ask', 'true'];
 const ORDERED = { min: 'min', max: 'max', minimum: 'min', maximum: 'max' } as const;
 
 /** CSS's names for the same syntaxes. */

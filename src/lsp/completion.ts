@@ -3,10 +3,10 @@ import { type CompletionItem, CompletionItemKind as Kind, type Range } from 'vsc
 import { listFolder } from '../../world/listing';
 import { expandHome } from '../../world/paths';
 import type { LoweredLayer } from '../cascade/lower';
-import { idText } from '../format/writing';
 import { presetNames } from '../language/imports';
 import type { EntityType } from '../language/vocabulary';
 import type { Checked } from '../load/compile';
+import { idText } from '../patterns/quoting';
 import { type Cursor, cursorAt } from './cursor';
 import { commandNames, flagNames } from './programs';
 import { AT_RULES, propertiesOf, pseudoClassesOf, STEPS, VERDICTS, type Word } from './words';

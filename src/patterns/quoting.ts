@@ -43,3 +43,10 @@ export function quote(text: string): string {
     .replace(/[\x00-\x1f\x7f-\x9f\u2028\u2029]/g, (char) => `\\${char.charCodeAt(0).toString(16)} `);
   return `"${escaped}"`;
 }
+
+const BARE_IDS = { name: /^[\w-]+$/, place: /^[\w./~@+-]+(?::\d+)?$/ };
+
+/** An id, in quotes if it needs them. In a name, a dot would start a class; a place is a path or an address. */
+export function idText(id: string, kind: keyof typeof BARE_IDS = 'name'): string {
+  return BARE_IDS[kind].test(id) ? id : quote(id);
+}

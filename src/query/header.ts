@@ -49,7 +49,7 @@ export interface Queries {
   readonly match: string;
   /** `@type`, `@matched`, `@situations`, `@property`: that row of `effective_properties`. */
   readonly effective: string;
-  /** The same for a union or an intersection, which takes three times as long to prepare. */
+  /** The same for a set, whose meet takes three times as long to prepare. */
   readonly effectiveSet: string;
   /** `@matched`, `@situations`, `@property`: the claims on an entity, with whether each applies and stands. */
   readonly candidates: string;

@@ -1,4 +1,4 @@
-import { quote } from '../patterns/quoting';
+import { idText } from '../patterns/quoting';
 import type { Answer } from './answer';
 import { type Candidate, whereOf } from './claims';
 import type { Entity } from './entity';
@@ -12,8 +12,7 @@ function idTest({ id, facts }: Entity, answer: Answer): string {
   const words = [facts?.[command ?? ''] ?? []].flat();
   if (words.length > 1 && words.every((word) => /^[\w./~@+=:-]+$/.test(word)))
     return `:${command}("${words.join(' ')}")`;
-  const isBare = ids === 'name' ? /^[\w-]+$/ : /^[\w./~@+-]+(?::\d+)?$/;
-  return id === '' ? '' : `#${isBare.test(id) ? id : quote(id)}`;
+  return id === '' ? '' : `#${idText(id, ids === 'name' ? 'name' : 'place')}`;
 }
 
 /** Whether a grant was plainly meant as an exception to a restriction, as it would be in CSS. */

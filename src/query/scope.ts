@@ -52,9 +52,8 @@ export class Scope {
     const known = contest && this.outcomes.get(contest.shape);
     if (known) return { value: known.value, amount: known.amount, claim: contest.claims[known.place] as number };
     const { sql, properties: infos } = this.policy.header;
-    const isSet = infos[property]?.direction === 'union' || infos[property]?.direction === 'intersection';
     const row = this.policy
-      .statement<Effective>(isSet ? sql.effectiveSet : sql.effective)
+      .statement<Effective>(infos[property]?.isSet ? sql.effectiveSet : sql.effective)
       .get({ type, matched, situations: this.key, property });
     if (!row) throw new Failure(`a \`${type}\` has no \`${property}\` of its own`, 'ask about what it holds');
     if (this.outcomes.size >= MAX_REMEMBERED) this.outcomes.clear();

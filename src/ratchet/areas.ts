@@ -1,11 +1,11 @@
 import { basename, join } from 'node:path/posix';
 import { listFolder } from '../../world/listing';
 import { shippedEntry } from '../effects/catalogue/shipped';
-import { commaLines, idText } from '../format/writing';
+import { commaLines } from '../format/writing';
 import { allOf, atom, type Formula } from '../patterns/formula';
 import { type Address, formatAddress, isLocalHost, parseAddress } from '../patterns/hosts';
 import { literal } from '../patterns/pattern';
-import { quote } from '../patterns/quoting';
+import { idText, quote } from '../patterns/quoting';
 import type { Header } from '../query/header';
 import { groupBy } from '../system/groups';
 import { compareText } from '../system/text';

@@ -1,4 +1,5 @@
-import { codeSpan, commaLines, idText } from '../../src/format/writing';
+import { codeSpan, commaLines } from '../../src/format/writing';
+import { idText } from '../../src/patterns/quoting';
 import { compiled } from '../analysis/support';
 
 test.each(['/a.pem', '/a:b.pem', '/a:80', '/a b', '/@a/b+c', '/a"b', '/a,b'])('a rule can name the file %s', (id) => {

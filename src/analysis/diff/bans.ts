@@ -1,6 +1,7 @@
+import { PERMISSIONS } from '../../language/properties';
 import type { Property } from '../../language/vocabulary';
 import type { Claim } from '../../query/claims';
-import { type Level, levelsOf, PERMISSIONS } from '../levels';
+import { type Level, levelsOf } from '../levels';
 import { all, FALSE, none, type Proposition } from '../logic/propositions';
 import type { Cascade, Meaning, Reach } from '../meaning';
 import { scopeFor, type Witness } from '../witness';

@@ -1,6 +1,6 @@
+import { PERMISSIONS } from '../../language/properties';
 import { groupBy } from '../../system/groups';
 import { counted } from '../../system/text';
-import { PERMISSIONS } from '../levels';
 import { contextText, entityText, plainText } from '../naming';
 import type { Cause, Change, Difference, Direction, Verdict } from './change';
 

@@ -1,7 +1,7 @@
 import { Automaton, type State } from '../../patterns/automaton';
 import { ANYTHING, mapSpecialSteps, matches, type Pattern } from '../../patterns/pattern';
 import { requiredTokens, tokensOf } from '../../patterns/tokens';
-import { addTo } from '../../system/groups';
+import { addTo, remembered } from '../../system/groups';
 
 /** A regular expression is the quicker way to match, until backtracking over many wildcards makes it the slower. */
 const MAX_BACKTRACKING_STARS = 3;
@@ -74,7 +74,6 @@ export class Sieve {
   }
 
   private testOf(pattern: Pattern): Test {
-    if (!this.tests.has(pattern)) this.tests.set(pattern, testFor(pattern));
-    return this.tests.get(pattern) as Test;
+    return remembered(this.tests, pattern, () => testFor(pattern));
   }
 }

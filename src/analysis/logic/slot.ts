@@ -4,6 +4,7 @@ import { ANYTHING, literal, type Pattern, stepsOf } from '../../patterns/pattern
 import { WORD_END } from '../../patterns/words';
 import { type Entity, NONE } from '../../query/entity';
 import type { TypeInfo } from '../../query/header';
+import { remembered } from '../../system/groups';
 import { all, any, not, type Proposition } from './propositions';
 import { LOCAL_HOSTS, namingFact, shapeOf } from './shapes';
 import { Variable } from './variable';
@@ -52,11 +53,9 @@ export class Slot {
 
   /** Equal formulas give one and the same proposition. */
   passes(formula: Formula): Proposition {
-    const key = JSON.stringify(formula);
-    if (!this.formulas.has(key)) {
-      this.formulas.set(key, any(formula.map((clause) => all(clause.map((atom) => this.atom(atom))))));
-    }
-    return this.formulas.get(key) as Proposition;
+    return remembered(this.formulas, JSON.stringify(formula), () =>
+      any(formula.map((clause) => all(clause.map((atom) => this.atom(atom))))),
+    );
   }
 
   /** What the variables describe now. Undefined for an active entity that need not be named. */
@@ -92,8 +91,6 @@ export class Slot {
 
   private variable(fact: string): Variable {
     const { type, info, isContext, workspace, variables } = this;
-    if (!variables.has(fact))
-      variables.set(fact, new Variable(fact, shapeOf(fact, { type, info, isContext, workspace })));
-    return variables.get(fact) as Variable;
+    return remembered(variables, fact, () => new Variable(fact, shapeOf(fact, { type, info, isContext, workspace })));
   }
 }

@@ -1,7 +1,7 @@
 import { Automaton, type State } from '../../patterns/automaton';
 import { literal, type Pattern } from '../../patterns/pattern';
 import { type Spend, TextFinder } from '../../patterns/witness';
-import { addTo } from '../../system/groups';
+import { addTo, remembered } from '../../system/groups';
 import { likelierForms, plainTexts } from './guesses';
 import type { Match } from './propositions';
 import type { Shape } from './shapes';
@@ -112,8 +112,7 @@ export class Variable {
   }
 
   private startOf(match: Match): State {
-    if (!this.automata.has(match)) this.automata.set(match, new Automaton(match.patterns).start);
-    return this.automata.get(match) as State;
+    return remembered(this.automata, match, () => new Automaton(match.patterns).start);
   }
 
   private matchesOf(text: string): Set<Match> {

@@ -20,9 +20,14 @@ export type Client = Readonly<Record<List, readonly string[]>>;
 
 let client: Client | undefined;
 
+function load(): Client {
+  const lists: Record<string, string> = parse(readText(join(PACKAGE_FOLDER, 'vocab/claude-code.yml')));
+  return Object.fromEntries(
+    Object.entries(lists).map(([name, list]) => [name, list.split(/,\s*/)]),
+  ) as unknown as Client;
+}
+
 export function readClient(): Client {
-  const lists = (): [string, string][] =>
-    Object.entries(parse(readText(join(PACKAGE_FOLDER, 'vocab/claude-code.yml'))));
-  client ??= Object.fromEntries(lists().map(([name, list]) => [name, list.split(/,\s*/)])) as unknown as Client;
+  client ??= load();
   return client;
 }
