@@ -57,21 +57,18 @@ const common = {
 // Run as a script, a bundle gives its function to the launcher, which so need not copy its text. `require` works too.
 const wrapped = {
   banner: {
-    js: '(run=>this===globalThis?run:run(exports,require,module,__filename,__dirname))(function(exports,require,module,__filename,__dirname){',
+    js: '(run=>this===globalThis?run:run(exports,require,module,__filename,__dirname))(function(exports,require,module,__filename,__dirname){"use strict";',
   },
   footer: { js: '})' },
 };
 
 const commands = readdirSync('src/cli/commands').map((file) => basename(file, '.ts'));
 const targets = readdirSync('compilers').filter((name) => existsSync(`compilers/${name}/target.ts`));
+const sqliteVersion = { BUNDLED_SQLITE: JSON.stringify(require('better-sqlite3/package.json').version) };
 const own = {
   ...common,
   plugins: [bundledSqlite, sharedLibraries(LIBRARIES)],
-  define: {
-    COMMAND_NAMES: JSON.stringify(commands),
-    TARGET_NAMES: JSON.stringify(targets),
-    BUNDLED_SQLITE: JSON.stringify(require('better-sqlite3/package.json').version),
-  },
+  define: { ...sqliteVersion, COMMAND_NAMES: JSON.stringify(commands), TARGET_NAMES: JSON.stringify(targets) },
 };
 
 /** For the bundles that run at every tool call. They borrow the compilers, and whatever else they seldom need. */
@@ -79,6 +76,7 @@ const perCall = (...borrowed) => ({
   ...own,
   ...wrapped,
   minifyIdentifiers: true,
+  define: sqliteVersion,
   plugins: [ownParser, borrowedFromCli(['load/compile', 'effects/catalogue/compile', ...borrowed]), ...own.plugins],
 });
 
