@@ -1,7 +1,7 @@
-import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { entryAt } from '../src/system/files';
+import { outputOf } from '../src/system/internals';
 import { trustedPath } from '../src/system/programs';
 import { isWithin, resolvePath } from './paths';
 
@@ -49,14 +49,12 @@ export function gitLayout(workspace: string): GitLayout | undefined {
  */
 export function askGit(cwd: string, args: readonly string[], { bare = false } = {}): string | undefined {
   const { HOME, XDG_CONFIG_HOME } = bare ? ({} as NodeJS.ProcessEnv) : process.env;
-  const { status, stdout } = spawnSync('git', ['--no-optional-locks', '-c', 'core.fsmonitor=false', ...args], {
+  return outputOf('git', ['--no-optional-locks', '-c', 'core.fsmonitor=false', ...args], {
     cwd,
     env: { PATH: trustedPath(), HOME, XDG_CONFIG_HOME, GIT_ALLOW_PROTOCOL: '', GIT_NO_LAZY_FETCH: '1' },
-    encoding: 'utf8',
     timeout: GIT_TIMEOUT_MS,
     maxBuffer: 2 ** 28,
   });
-  return status === 0 ? stdout : undefined;
 }
 
 /** The paths in git's index, from the workspace root; undefined if git cannot say. */

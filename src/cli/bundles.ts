@@ -1,5 +1,5 @@
 // Runs the bundles beside the launcher with V8's code cache, because parsing them would take longer than most commands
-// do. Each command has its own cache, which holds just the functions that it ran.
+// do. Each command, and each kind of hook event, has its own cache, which holds just the functions that it ran.
 import { closeSync, openSync, readSync } from 'node:fs';
 import { Script } from 'node:vm';
 import { isSealed, writeCache } from '../system/caches';
@@ -7,7 +7,7 @@ import { stampOf } from '../system/files';
 import { shortName, stateFolder } from '../system/folders';
 
 /** A cache starts with a list of the routes whose functions it holds. V8 would copy data that is not aligned. */
-const ROUTES_BYTES = 2048;
+const ROUTES_BYTES = 4096;
 const MAX_FILE_BYTES = 4 * 2 ** 20;
 
 interface Loaded {
@@ -35,6 +35,8 @@ export class Bundles {
 
   constructor(
     command: string,
+    /** Starts the names of the caches of the hook's own bundles. */
+    private readonly kind: string,
     private readonly requireInBundle: (id: string) => unknown,
   ) {
     this.cacheFolder = `${stateFolder()}/code/${command}-${shortName(__dirname + process.execPath)}`;
@@ -48,7 +50,8 @@ export class Bundles {
   load(name: string): unknown {
     const known = this.loaded.get(name);
     if (known) return known.exports;
-    const [filename, cacheFile] = [__dirname + name.slice(1), this.cacheFolder + name.slice(1)];
+    const filename = __dirname + name.slice(1);
+    const cacheFile = `${this.cacheFolder}/${this.isOwn(name) ? this.kind : ''}${name.slice(2)}`;
     const version = `${stampOf(filename)} ${process.version}`;
     const source = peek(filename).toString();
     const cache = isSealed(cacheFile, version) ? peek(cacheFile) : undefined;
@@ -66,9 +69,19 @@ export class Bundles {
     return bundle.exports;
   }
 
-  /** Caches the functions that have run, unless they were cached for this way through the code before. */
-  remember(route: string): void {
-    for (const { routes, save } of this.loaded.values())
-      if (!routes.includes(`<${route}>`)) save(`<${route}>${routes}`);
+  /** Caches the functions that have run, unless they were cached for these ways through the code before. */
+  remember(taken: readonly string[]): void {
+    const compiles = this.has('./lib-postcss.js');
+    const marks = [compiles ? 'compiling' : 'cached', ...taken].map((route) => `<${route}>`);
+    for (const [name, { routes, save }] of this.loaded) {
+      // Every later call would pay to load what only a compile needs.
+      if (compiles && this.isOwn(name)) continue;
+      const added = marks.filter((mark) => !routes.includes(mark));
+      if (added.length > 0) save(added.join('') + routes);
+    }
+  }
+
+  private isOwn(name: string): boolean {
+    return this.kind !== '' && name.startsWith('./hook-');
   }
 }

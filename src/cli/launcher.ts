@@ -1,4 +1,5 @@
 // The `umwelt` program. It picks the bundle for a command, and loads what that imports only when it is first used.
+import { kindOf, readHead } from '../hook/head';
 import { Bundles } from './bundles';
 
 /** Set by the build. */
@@ -7,9 +8,9 @@ declare const COMMAND_NAMES: readonly string[];
 type Exports = Record<string | symbol, unknown>;
 
 interface Bundle {
-  main(args: readonly string[]): void;
-  /** Names the way that this run took through the code. */
-  readonly route?: string;
+  main(args: readonly string[], head?: Buffer): void;
+  /** Names the ways that this run took through the code. */
+  routes?(): string[];
   /** The modules that other bundles import from it, as `./BUNDLE.js#MODULE`. */
   readonly LENT: Record<string, () => Exports>;
 }
@@ -22,9 +23,10 @@ const LONGER_COMMANDS = ['approve', 'check', 'compile', 'diff', 'fmt', 'import',
 
 const args = process.argv.slice(2);
 const command = COMMAND_NAMES.find((name) => name === args[0]) ?? 'help';
+const head = command === 'hook' && !args.includes('--help') && !args.includes('-h') ? readHead() : undefined;
 const linked: Exports = {};
 const requireInBundle = Object.assign((id: string): unknown => (linked[id] ??= link(id)), { resolve: require.resolve });
-const bundles = new Bundles(command, requireInBundle);
+const bundles = new Bundles(command, head ? kindOf(head) : '', requireInBundle);
 
 function lazily(load: () => Exports): Exports {
   let module: Exports | undefined;
@@ -47,16 +49,14 @@ function link(id: string): unknown {
 
 function start(name: string, rest: readonly string[]): void {
   const entry = bundles.load(name) as Bundle;
-  process.on('exit', () =>
-    bundles.remember(`${entry.route ?? ''} ${bundles.has('./lib-postcss.js') ? 'compiling' : 'cached'}`),
-  );
-  entry.main(rest);
+  process.on('exit', () => bundles.remember(entry.routes?.() ?? []));
+  entry.main(rest, head);
 }
 
 // Node 20 starts optimising so early that it costs these a quarter of their time. V8 checks its flags against a code cache.
 if (LONGER_COMMANDS.includes(command) && process.version.startsWith('v20.'))
   (require('node:v8') as typeof import('node:v8')).setFlagsFromString('--interrupt-budget=600000');
 
-if (command === 'hook' && !args.includes('--help') && !args.includes('-h')) start('./hook-main.js', args.slice(1));
+if (head) start('./hook-main.js', args.slice(1));
 else if (command === 'run' && args[1] === '--ticket') start('./hook-contained.js', args.slice(2));
 else start('./cli.js', args);

@@ -1,5 +1,6 @@
 import { expandHome } from '../../world/paths';
 import { type Behaviour, own } from './catalogue/spec';
+import { ADDRESS_ROLES } from './roles/addresses';
 import { ARCHIVE_ROLES } from './roles/archives';
 import { AWK_ROLES } from './roles/awk';
 import { COPY_ROLES } from './roles/copies';
@@ -20,6 +21,7 @@ const GROUPS = [
   () => FILE_ROLES,
   () => SELECTION_ROLES,
   () => PATCH_ROLES,
+  () => ADDRESS_ROLES,
   () => GIT_ROLES,
   () => LAUNCH_ROLES,
   () => COPY_ROLES,

@@ -4,29 +4,13 @@ import { pause } from '../system/descriptors';
 import { codeOf } from '../system/failure';
 import { DEADLINE_SECONDS, Overdue } from './deadline';
 
-interface Bindings {
-  binding(name: 'pipe_wrap'): { Pipe: new (kind: 0) => { open(descriptor: number): void } };
-}
-
-/**
- * Nothing can interrupt a `read` that waits, so none may. Setting up `process.stdin` sees to that, but takes longer than
- * a decision does; the handle beneath it is quick, though Node may one day withdraw it.
- */
-function unblockInput(): void {
-  try {
-    new ((process as unknown as Bindings).binding('pipe_wrap').Pipe)(0).open(0);
-  } catch {
-    process.stdin.pause();
-  }
-}
-
-/** All of standard input. */
-export function readInput(): Buffer {
-  unblockInput();
+/** All of standard input, after `readHead` has taken its start. */
+export function readInput(head: Buffer): Buffer {
   const start = Date.now();
   // Only the part that is filled takes up memory.
   const room = Buffer.allocUnsafeSlow(MAX_PAYLOAD_BYTES + 1);
-  for (let size = 0; size < room.length; ) {
+  room.set(head);
+  for (let size = head.length; size < room.length; ) {
     const waited = Date.now() - start;
     if (waited > DEADLINE_SECONDS * 1000) throw new Overdue('no whole payload arrived');
     try {

@@ -107,7 +107,7 @@ export interface Response {
   readonly answer: object;
   /** Work was cut short, so this process must answer nothing more. */
   readonly isOverdue?: boolean;
-  /** The kind of event and of answer. */
+  /** The client, and the kind of event and of answer. */
   readonly route?: string;
 }
 
@@ -125,9 +125,8 @@ export async function respond(
   const exchange = options.adapter.read(payload, workspace);
   if (!exchange) return send({ answer: {} });
   const { event } = exchange;
-  const isShell = 'call' in event && event.call.tool === 'Bash';
   const sendReply = (reply: Reply): void =>
-    send({ answer: exchange.answer(reply), route: `${event.kind} ${isShell} ${reply.decision}` });
+    send({ answer: exchange.answer(reply), route: `${event.agent} ${event.kind} ${reply.decision}` });
   try {
     await withinDeadline(() => {
       const reply = replyTo(event, supply, workspace, options);

@@ -10,6 +10,9 @@ const CATALOGUE_FILE = `${__dirname}/catalogue.bin`;
 const BUCKETS = 2048;
 const OFFSET_BYTES = 4;
 
+/** The keys that have been found. They tell which code has run. */
+export const entriesRead = new Set<string>();
+
 let source: CatalogueSource | undefined;
 
 const bucketOf = (key: string): number => Number.parseInt(shortName(key).slice(-6), 36) % BUCKETS;
@@ -50,5 +53,7 @@ function open(): CatalogueSource {
 /** An entry of the catalogues in `vocab/`. Run from source, umwelt compiles them first. */
 export function shippedEntry(key: string): string | undefined {
   source ??= open();
-  return source(key);
+  const entry = source(key);
+  if (entry !== undefined) entriesRead.add(key);
+  return entry;
 }

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { curlUrls, URL_START, urlsIn, visit, visitRemote } from '../urls';
+import { curlUrls, URL_START, visit, visitRemote } from '../urls';
 import { each, type Role, type Use } from '../use';
 import { setting } from './files';
 
@@ -51,13 +51,6 @@ const socket: Role = (use, [host, port]) => {
   else use.connect(host, /^\d+$/.test(port ?? '') ? Number(port) : undefined);
 };
 
-function fetchPrompt(use: Use, prompt: string): void {
-  if (use.given('url').length > 0) return;
-  const urls = urlsIn(prompt);
-  for (const url of urls) visit(use, url);
-  if (urls.length === 0) use.unknown('connect', 'the prompt names no URL');
-}
-
 /** A package to install: a name in some registry, or a URL or path. */
 function packageSource(use: Use, word: string): void {
   const source = word.replace(/^[^/:]*@\s*(?=[\w+]+:)/, '');
@@ -66,7 +59,6 @@ function packageSource(use: Use, word: string): void {
 }
 
 export const NETWORK_ROLES = {
-  url: each((use, word) => word === '' || visit(use, word)),
   host: each((use, word) => {
     if (URL_START.test(word)) visit(use, word);
     else use.connect(word.replace(/^[^@\0]*@/, ''), Number(use.given('port').at(-1)) || undefined);
@@ -107,14 +99,11 @@ export const NETWORK_ROLES = {
   }),
   /** A path on the program's own server, or a whole URL. */
   endpoint: each((use, word) => URL_START.test(word) && visit(use, word)),
-  /** An MCP resource, which may be a file. */
-  resource: each((use, word) => /^(?:file|https?):/i.test(word) && visit(use, word)),
   cookies: each((use, word) => word.includes('=') || word === '-' || use.touch('read', word)),
   'write-out': each((use, word) => {
     if (word.startsWith('@')) use.touch('read', word.slice(1));
     for (const [, append, path = ''] of word.matchAll(/%output\{(>>)?([^}]*)\}/g))
       use.touch('write', path, { whole: !append });
   }),
-  prompt: each(fetchPrompt),
   package: each(packageSource),
 } satisfies Record<string, Role>;
