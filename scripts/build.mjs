@@ -19,8 +19,15 @@ const LIBRARIES = {
 
 // Loading code is the largest cost of the hook, so these modules are read only when a call needs them.
 const HOOK_PARTS = {
+  'hook-codex': [/src\/guard\/agents\/codex/],
+  'hook-copilot': [/src\/guard\/agents\/copilot/],
+  'hook-gemini': [/src\/guard\/agents\/gemini/],
   'hook-programs': [/src\/effects\/(roles\/(archives|awk|copies|fd|find|jq|network|sed)|urls)/],
-  'hook-shell': [/unbash/, /src\/effects\/(shell\/|programs\/|roles\/(?!addresses|files|patches|selection)|braces|found|regexp)/],
+  'hook-shell': [
+    /unbash/,
+    /src\/hook\/(launcher|rewrite|sandboxing)/,
+    /src\/effects\/(shell\/|programs\/|roles\/(?!addresses|files|patches|selection)|braces|found|regexp)/,
+  ],
   'hook-session': [
     /src\/guard\/session\/(after-change|carriage|contents|evidence|flow|gates|git|grounds|marks|mentions|nodes|proof|scripts|sources)/,
     /src\/journal\/(chains|encodings|fingerprints|graph|labels|prune|values)/,

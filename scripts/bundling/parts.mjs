@@ -34,7 +34,9 @@ export async function buildInParts(options, entry, main, parts) {
   const crossings = (importer) =>
     (inputs[importer]?.imports ?? []).filter(
       ({ path, original, external, kind }) =>
-        original && !external && (homeOf(path) !== homeOf(importer) || (kind === 'require-call' && path.startsWith('src/'))),
+        original &&
+        !external &&
+        (homeOf(path) !== homeOf(importer) || (kind === 'require-call' && path.startsWith('src/'))),
     );
   const lent = [...new Set(Object.keys(inputs).flatMap((importer) => crossings(importer).map(({ path }) => path)))];
   const changing = lent.find((path) => /^export let /m.test(readFileSync(path, 'utf8')));

@@ -9,7 +9,7 @@ export const bundledSqlite = {
   name: 'bundled-sqlite',
   setup(bundler) {
     bundler.onResolve({ filter: /^bundled:better-sqlite3$/ }, () => ({ path: require.resolve('better-sqlite3') }));
-    bundler.onLoad({ filter: /better-sqlite3\/lib\/methods\/(aggregate|backup|table)\.js$/ }, () => ({
+    bundler.onLoad({ filter: /better-sqlite3\/lib\/methods\/(aggregate|backup|pragma|table)\.js$/ }, () => ({
       contents: 'module.exports = undefined',
     }));
   },

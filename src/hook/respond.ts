@@ -1,19 +1,17 @@
 // One payload to one answer, for the hook process and the resident server alike.
-import type { Analysis } from '../effects/effect';
 import type { Reply } from '../guard/agents/adapter';
 import type { Fields } from '../guard/agents/payload';
-import type { AfterTool, AgentEvent, BeforeTool, Containment, GuardAnswer } from '../guard/events';
+import type { AfterTool, AgentEvent, GuardAnswer } from '../guard/events';
 import { type HandleOptions, handle } from '../guard/handle';
-import { programsOf } from '../guard/session/steps';
 import type { Policy } from '../query/policy';
-import { codeOf, Failure } from '../system/failure';
+import { codeOf } from '../system/failure';
 import { canSandbox } from './availability';
 import { Overdue, withinDeadline } from './deadline';
 import { refusal } from './failures';
-import { launcherFor } from './launcher';
 import type { HookOptions } from './options';
-import { mayChangeDirectory, redirectsIn, rewrite, unwrap } from './rewrite';
+import { sandboxedLine } from './sandboxing';
 import { Tickets } from './tickets';
+import { unwrap } from './unwrap';
 
 /** Gives the policy in force, compiled anew if `fresh`. */
 export type PolicySupplier = (fresh: boolean) => Policy;
@@ -26,36 +24,6 @@ function asWritten(event: AfterTool, workspace: string): AfterTool {
   if (!outcome) return event;
   const call = { ...event.call, input: { ...event.call.input, command: wrapped.line } };
   return { ...event, call, exitStatus: outcome.status, failed: event.failed || Boolean(outcome.status) };
-}
-
-function sandboxedLine(
-  event: BeforeTool,
-  { context, ...rest }: Containment,
-  analysis: Analysis,
-  workspace: string,
-  options: HookOptions,
-): string {
-  const line = event.call.input.command as string;
-  const tickets = Tickets.of(workspace);
-  const ticket = tickets.issue({
-    source: { ...options.source, workspace },
-    // `run` works the programs out again, so that their arguments are never stored.
-    containment: { ...rest, context: { ...context, exec: undefined } },
-  });
-  const follows = options.adapter.keepsDirectory && mayChangeDirectory(line);
-  const directoryScript = follows ? tickets.directoryScript(ticket) : undefined;
-  const redirected = options.adapter.judgesRedirects && /<|>(?!&|\s*\/dev\/null)/.test(line);
-  const redirects = redirected ? redirectsIn(line, analysis) : undefined;
-  const command = rewrite({
-    redirects,
-    launcher: launcherFor(options.adapter, workspace),
-    ticket,
-    line,
-    commands: analysis.steps.flatMap(programsOf).map(({ argv }) => argv),
-    directoryScript,
-  });
-  if (command === undefined) throw new Failure('the line runs too many commands', 'put them in a script');
-  return command;
 }
 
 function capturing(policy: Policy): HandleOptions['runContained'] {

@@ -1,4 +1,4 @@
-// A shell line to the line that runs it in a sandbox, and back:
+// A shell line to the line that runs it in a sandbox:
 //
 //   false && git push; LAUNCHER run --ticket ID -- 'git push | tail' && . SCRIPT
 //
@@ -59,14 +59,6 @@ export function rewrite({
   if (echo.length > MAX_ECHO_LENGTH) return undefined;
   const run = `${shellWord(launcher)} run --ticket ${ticket} -- ${shellWord(line)}`;
   return `${echo === 'false' ? '' : `${echo}; `}${run}${directoryScript ? ` && . ${shellWord(directoryScript)}` : ''}`;
-}
-
-/** The ticket and the line in a command that has the shape of a rewrite. */
-export function unwrap(command: string): { readonly ticket: string; readonly line: string } | undefined {
-  const words: string[] = command.match(/(?:'[^']*'|\\'|[^\s'\\]+)+/g) ?? [];
-  const [verb, option, ticket = '', dashes, word = ''] = words.at(-2) === '.' ? words.slice(-8) : words.slice(-5);
-  if (verb !== 'run' || option !== '--ticket' || dashes !== '--' || !/^\w{1,20}$/.test(ticket)) return undefined;
-  return { ticket, line: word.replace(/'([^']*)'|\\(')/g, '$1$2') };
 }
 
 /** Errs towards yes, which costs only a longer line. */

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { gitLayout } from '../../world/git';
 import type { Adapter } from '../guard/agents/adapter';
-import { ADAPTERS, adapterFor } from '../guard/agents/index';
+import { AGENT_NAMES, adapterFor } from '../guard/agents/index';
 import { launcherText } from '../hook/launcher';
 import { readFromDisk } from '../load/inputs';
 import { entryAt } from '../system/files';
@@ -27,7 +27,9 @@ export function settingsText({ wiring }: Adapter, workspace: string): string | u
 /** The named agent, or else all that have the hook. A file that cannot be parsed counts if it mentions us. */
 export function namedOrInstalled(agent: string | undefined, workspace: string): Adapter[] {
   if (agent !== undefined) return [adapterFor(agent)];
-  return ADAPTERS.filter((adapter) => settingsText(adapter, workspace)?.includes(` hook --agent ${adapter.name}`));
+  return AGENT_NAMES.map(adapterFor).filter((adapter) =>
+    settingsText(adapter, workspace)?.includes(` hook --agent ${adapter.name}`),
+  );
 }
 
 /** False if all was as it should be already. */

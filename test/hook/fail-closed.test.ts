@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ADAPTERS } from '../../src/guard/agents/index';
+import { AGENT_NAMES, adapterFor } from '../../src/guard/agents/index';
 import { MAX_PAYLOAD_BYTES } from '../../src/guard/agents/payload';
 import { Overdue, withinDeadline } from '../../src/hook/deadline';
 import { connect } from '../../src/system/sqlite';
@@ -34,7 +34,7 @@ test('`--observe` enforces only self-protection', () => {
   expect(ask('Write', { file_path: '.umwelt/policy.umw', content: '' }, ['--observe']).decision).toBe('deny');
 });
 
-test.each(ADAPTERS.map((adapter) => [adapter.name, adapter] as const))(
+test.each(AGENT_NAMES.map((name) => [name, adapterFor(name)] as const))(
   '%s is told of a broken policy in its own words',
   (agent, adapter) => {
     const { umwelt, root } = guarded({ '.umwelt/policy.umw': `${POLICY}file { visble: false; }` });

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { ADAPTERS } from '../../src/guard/agents/index';
+import { AGENT_NAMES, adapterFor } from '../../src/guard/agents/index';
 import { openPolicy } from '../../src/hook/policy';
 import { respond } from '../../src/hook/respond';
 import { guarded } from './support';
@@ -17,7 +17,7 @@ const notText = fc.oneof(
   fc.dictionary(fc.string(), fc.jsonValue(), { maxKeys: 2 }),
 );
 
-test.each(ADAPTERS.map((adapter) => [adapter.name, adapter] as const))(
+test.each(AGENT_NAMES.map((name) => [name, adapterFor(name)] as const))(
   '%s: a call without its text is never allowed',
   async (name, adapter) => {
     const { root } = guarded();

@@ -3,7 +3,8 @@ import { chmodSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { mayLeaveJobs } from '../../src/hook/background';
-import { rewrite, unwrap } from '../../src/hook/rewrite';
+import { rewrite } from '../../src/hook/rewrite';
+import { unwrap } from '../../src/hook/unwrap';
 import { scratchFolder, writeTree } from '../support/scratch';
 
 const PIECES = [

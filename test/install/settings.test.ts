@@ -1,6 +1,6 @@
 import { chmodSync, lstatSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { ADAPTERS, adapterFor } from '../../src/guard/agents/index';
+import { AGENT_NAMES, adapterFor } from '../../src/guard/agents/index';
 import { withHooks, withoutHooks } from '../../src/install/settings';
 import { guarded } from '../hook/support';
 
@@ -53,7 +53,7 @@ describe('editing the text', () => {
 });
 
 describe('the commands', () => {
-  test.each(ADAPTERS.map(({ name }) => name))('%s: install, doctor and uninstall', (agent) => {
+  test.each(AGENT_NAMES)('%s: install, doctor and uninstall', (agent) => {
     const workspace = guarded();
     workspace.commit('src');
     const status = () => workspace.git('status', '--porcelain').stdout;

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { ADAPTERS, adapterFor } from '../../../src/guard/agents/index';
+import { AGENT_NAMES, adapterFor } from '../../../src/guard/agents/index';
 import { parsePayload } from '../../../src/guard/agents/payload';
 import { Failure } from '../../../src/system/failure';
 import { scratchFolder, writeTree } from '../../support/scratch';
@@ -166,8 +166,8 @@ describe('malformed payloads', () => {
   ])('%#', (text, message) => expect(() => parsePayload(Buffer.from(text))).toThrow(message));
 
   test("no adapter takes another client's call for an event to ignore", () => {
-    for (const adapter of ADAPTERS) {
-      for (const other of ADAPTERS) {
+    for (const adapter of AGENT_NAMES.map(adapterFor)) {
+      for (const other of AGENT_NAMES.map(adapterFor)) {
         const attempt = () => adapter.read({ ...other.sample('ls', PROJECT, 's') }, PROJECT)?.event.kind;
         let kind;
         try {
