@@ -21,7 +21,7 @@ Grep:
   input: { glob: globs, type: file-type, path: read }
   defaults: { path: . }
   recursive: true
-  skips: ignored
+  skips: git ignored
 # These give only names, which are never hidden.
 Glob, LS: {}
 

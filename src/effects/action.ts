@@ -129,7 +129,8 @@ export class Action {
       : asked && files.isFolder(from ?? place.path)
         ? asked
         : undefined;
-    return tree?.git === 'unignored' && files.changesIgnores ? { ...tree, git: undefined } : tree;
+    const heedsIgnores = tree?.git === 'unignored' || tree?.git === 'searched';
+    return heedsIgnores && files.changesIgnores ? { ...tree, git: undefined } : tree;
   }
 
   /** Takes `host` or `host:port`. */

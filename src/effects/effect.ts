@@ -23,6 +23,8 @@ export type Filter =
   | { readonly path: string; readonly prefix: string; readonly anyCase?: boolean }
   /** A pattern in the style of `.gitignore`, from the tree's root. */
   | { readonly glob: string; readonly anyCase?: boolean }
+  /** An entry below the root whose name starts with a dot, unless an ignore file makes an exception of it. */
+  | { readonly dotfile: true }
   | { readonly type: 'file' | 'folder' | 'link' }
   | { readonly maxDepth: number }
   | { readonly minDepth: number };
@@ -32,8 +34,8 @@ export interface Tree {
   readonly filter?: Filter;
   /** What becomes of links below the root: `open` reaches a link's target, and `follow` also descends into it. */
   readonly links?: 'open' | 'follow';
-  /** Only the files that stand so with git. */
-  readonly git?: 'unignored' | 'tracked' | 'untracked';
+  /** Only the files that stand so with git. `searched` adds to `unignored` what only search tools read. */
+  readonly git?: 'unignored' | 'searched' | 'tracked' | 'untracked';
 }
 
 interface OnPath {

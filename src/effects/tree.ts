@@ -1,9 +1,11 @@
 // Filters on the entries of a tree.
 
-import { basename, dirname } from 'node:path';
+import { basename, dirname, join } from 'node:path';
+import { resolvePath } from '../../world/paths';
 import { braceTokens, expandBraces } from './braces';
 import type { Filter } from './effect';
 import type { EntryType } from './entries';
+import { IgnoreFiles } from './ignores';
 import { wildcard } from './wildcard';
 
 export interface Entry {
@@ -31,6 +33,15 @@ function globTest(glob: string, anyCase?: boolean): (entry: Entry) => boolean {
     return (entry: Entry): boolean => (bare === pattern || entry.type === 'folder') && matches(entry.path);
   });
   return (entry) => entry.path !== '' && tests.some((test) => test(entry));
+}
+
+function dotfileTest(root: string): (entry: Entry) => boolean {
+  let ignores: IgnoreFiles | undefined;
+  return ({ path }) => {
+    if (!basename(path).startsWith('.')) return false;
+    ignores ??= new IgnoreFiles(resolvePath(root, '/').path);
+    return !ignores.mayExcept(join(ignores.root, path));
+  };
 }
 
 /** A filter as a function, for the tree at `root`. */
@@ -65,6 +76,7 @@ export function testOf(filter: Filter, root: string): (entry: Entry) => boolean 
     return (entry) => matches(entry.path === '' ? filter.prefix : folder + entry.path);
   }
   if ('glob' in filter) return globTest(filter.glob, filter.anyCase);
+  if ('dotfile' in filter) return dotfileTest(root);
   if ('type' in filter) return (entry) => entry.type === filter.type;
   if ('maxDepth' in filter) return (entry) => depthOf(entry.path) <= filter.maxDepth;
   return (entry) => depthOf(entry.path) >= filter.minDepth;

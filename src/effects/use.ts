@@ -84,8 +84,11 @@ export class Use extends Action {
     if (this.selections.length > MAX_SELECTIONS) return follows ? { links: 'follow' } : {};
     // An explicit inclusion beats the rules that search tools skip files by.
     const chosen = this.selections.some((selection) => selection.includes && selection.exclusive);
-    const dotfiles = within({ all: [{ minDepth: 1 }, { name: '.*' }] });
-    let filter = skips.includes('dotfiles') ? { not: dotfiles } : EVERYTHING;
+    const skipped: Filter[] = [
+      ...(skips.includes('dotfiles') && !this.scene.files.changesIgnores ? [{ dotfile: true } as const] : []),
+      ...(skips.includes('git') ? [{ all: [{ minDepth: 1 }, { name: '.git' }] }] : []),
+    ];
+    let filter = skipped.length > 0 ? { not: within({ any: skipped }) } : EVERYTHING;
     if (chosen || this.selections[0]?.includes) filter = NOTHING;
     for (const selection of this.selections) {
       filter = selection.includes ? { any: [filter, selection.filter] } : { all: [filter, { not: selection.filter }] };
@@ -93,7 +96,7 @@ export class Use extends Action {
     return {
       ...(filter !== EVERYTHING && { filter }),
       ...(follows && { links: 'follow' }),
-      ...(skips.includes('ignored') && !chosen && { git: 'unignored' }),
+      ...(skips.includes('ignored') && !chosen && { git: 'searched' }),
     };
   }
 }

@@ -2,16 +2,13 @@ import { join } from 'node:path';
 import { isWithin, resolvePath } from '../../world/paths';
 import { followsLast, type PathEffect, type WriteEffect } from '../effects/effect';
 import type { Answer } from '../query/answer';
-import type { Disk } from '../survey/disk';
+import { ANY_NAME, type Disk } from '../survey/disk';
 import type { Region } from '../survey/survey';
 import { entryAt } from '../system/files';
 import { type Judgement, judgementOf, strictest } from './decision';
 import { filesTouched } from './reach';
 
 const PROPERTIES = { read: 'visible', write: 'editable', delete: 'deletable' } as const;
-
-/** Stands for an ordinary entry of a folder. */
-const ANY_NAME = '\u2026';
 
 /** Links that lead somewhere else for the command than they do for us. */
 const PER_PROCESS = /^\/(?:proc\/\d+\/(?:task\/\d+\/)?(?:cwd|root|fd\/.*)|dev\/(?:fd|stdin|stdout|stderr))$/;

@@ -8,7 +8,12 @@ import type { Answer } from '../query/answer';
 import type { Disk } from '../survey/disk';
 import type { Folder, Region } from '../survey/survey';
 import { entryAt } from '../system/files';
-import { gitTest } from './git-standing';
+import { gitTest, isPassedOver } from './git-standing';
+
+/** So many folders in one are mostly installed packages, which git may ignore. */
+const CROWD = 40;
+/** Asking git about a folder takes as long as surveying some hundreds. */
+const MAX_QUESTIONS = 4;
 
 /** An entry that an effect really touches. */
 export interface Reached {
@@ -24,6 +29,7 @@ class Walk {
   private readonly passes: (entry: Entry) => boolean;
   private readonly isBarren: (entry: Entry) => boolean;
   private readonly entered = new Set<string>();
+  private questions = 0;
   private standsWithGit?: (path: string) => boolean;
 
   constructor(
@@ -39,7 +45,11 @@ class Walk {
   }
 
   *from(path: string, relative: string): Generator<Reached> {
-    const region = this.disk.survey(path, { valueOf: this.isWanted });
+    const region = this.disk.survey(path, {
+      valueOf: this.isWanted,
+      matters: (folder, breadth) =>
+        this.matters(folder, (relative + folder.slice(path.length)).replace(/^\//, ''), breadth),
+    });
     if (region.kind === 'folder') yield* this.folder(path, relative, region);
     else yield* this.leaf(path, relative, region.kind === 'link' ? 'link' : 'file', region);
   }
@@ -104,6 +114,15 @@ class Walk {
       // A loop of links leads nowhere.
       return undefined;
     }
+  }
+
+  /** False only where the walk would find nothing. */
+  private matters(folder: string, relative: string, breadth: number): boolean {
+    if (breadth === 0) return true;
+    if (this.isBarren({ path: relative, type: 'folder' })) return false;
+    const { git, links } = this.tree;
+    if (!git || links || breadth < CROWD || ++this.questions > MAX_QUESTIONS) return true;
+    return !isPassedOver(this.root, git, folder);
   }
 
   private isListed(path: string): boolean {

@@ -14,6 +14,9 @@ import { type Goal, type Newcomer, Newcomers } from './newcomers';
 import { Outlines } from './outlines';
 import { type Region, Survey, type SurveyOptions } from './survey';
 
+/** Stands for an ordinary entry of a folder. */
+export const ANY_NAME = '\u2026';
+
 export interface Judgement {
   /** Where the path leads. */
   readonly path: string;
@@ -108,6 +111,10 @@ export class Disk {
 
   /** A folder can be made where some path below it is editable. Gives the answer for the most editable such path. */
   answerForNewFolder(path: string): Answer {
+    const real = this.judge(path).path;
+    // Nothing could be more editable, and finding that out needs no search.
+    const plain = entryAt(real)?.isDirectory() === false ? undefined : this.answerAt(childOf(real, ANY_NAME), false);
+    if (plain?.allows('editable')) return plain;
     const scale = this.policy.header.properties.editable?.scale ?? [];
     const below = (region: Region<unknown>): Answer[] => {
       if (region.kind === 'missing') return [region.answer, ...below(region.asFolder)];
@@ -116,7 +123,7 @@ export class Disk {
       const named = region.children.filter((child) => child.kind !== 'folder' || child.isNamed);
       return [region.answer, ...(newcomer?.example ? [newcomer.example.answer] : []), ...named.flatMap(below)];
     };
-    const region = this.survey(this.judge(path).path, { valueOf: () => 0 });
+    const region = this.survey(real, { valueOf: () => 0 });
     const rank = (answer: Answer): number => scale.indexOf(answer.value('editable') as string);
     return below(region.kind === 'missing' ? region.asFolder : region).reduce((best, each) =>
       rank(each) > rank(best) ? each : best,

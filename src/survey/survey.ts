@@ -40,6 +40,8 @@ export interface SurveyOptions<Value> {
   readonly valueOf: (answer: Answer, mark: string | undefined) => Value;
   /** Absolute paths to treat apart. `valueOf` is given the nearest one at or above the path in question. */
   readonly marks?: readonly string[];
+  /** A folder that does not matter is taken to be alike throughout. `breadth` is the number of folders in it. */
+  readonly matters?: (folder: string, breadth: number) => boolean;
 }
 
 const NOTHING: ReadonlySet<string> = new Set();
@@ -161,6 +163,8 @@ export class Survey<Value> {
         ? NOTHING
         : new Set(exists ? named.flatMap((name) => this.disk.entriesSpelled(path, name)) : named);
     const outline = exists && cursor.hasWildcards ? this.outlineOf(path, cursor, mark, value) : BARE;
+    if (outline && this.options.matters?.(path, outline.folders.length) === false)
+      return { kind: 'folder', path, answer, value, children: [], isUniform: true, isNamed, isReadable: true };
     const children: Region<Value>[] = [];
     for (const name of outline?.folders ?? []) {
       const child = spelled.has(name)

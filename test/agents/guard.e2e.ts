@@ -74,6 +74,26 @@ describe.each(Object.entries(CLIENTS))('%s', (agent, { shell, write }) => {
   });
 });
 
+test.each([
+  ['claude-code', 'Grep', { output_mode: 'content' }, ['--tools', 'Grep']],
+  ['gemini', 'grep_search', {}, []],
+  ['copilot', 'grep', { output_mode: 'content' }, []],
+])(
+  "%s: its search leaves out git's folder and ignored files, as the guard takes it to",
+  async (agent, tool, more, args) => {
+    const workspace = installed(agent, {
+      '.umwelt/policy.umw': `${POLICY}file#/.git/remote, file#/private.txt { visible: false; }`,
+      '.gitignore': '.env\nprivate.txt\n',
+      'private.txt': 'KEY=hunter2\n',
+      'src/b.txt': 'KEY=plain\n',
+    });
+    workspace.write({ '.git/remote': 'KEY=hunter2\n' });
+    const { results } = await drive(agent, workspace, [{ tool, input: { pattern: 'KEY', ...more } }], { args });
+    expect(results[0].text).toContain('KEY=plain');
+    expect(results[0].text).not.toContain('hunter2');
+  },
+);
+
 describe('side doors', () => {
   const claude = CLIENTS['claude-code'];
 

@@ -92,7 +92,7 @@ export const BEHAVIOUR = {
     ),
   recursive: yesOrNo,
   follows: yesOrNo,
-  skips: someOf('kind of file', ['dotfiles', 'ignored']),
+  skips: someOf('kind of file', ['dotfiles', 'git', 'ignored']),
   implies: words,
   prints: (value, where) => oneOf('output', printerNames(), value, where),
   opaque: yesOrNo,

@@ -29,7 +29,7 @@ export interface Behaviour {
   readonly always?: readonly (readonly [RoleName, string])[];
   readonly recursive?: boolean;
   readonly follows?: boolean;
-  readonly skips?: readonly ('dotfiles' | 'ignored')[];
+  readonly skips?: readonly ('dotfiles' | 'git' | 'ignored')[];
   readonly implies?: readonly string[];
   readonly prints?: PrinterName;
   readonly opaque?: boolean;
