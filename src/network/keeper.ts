@@ -7,10 +7,11 @@ import { tolerant } from './sockets';
 /**
  * A socket belongs for life to the network namespace where it was made. So this program only makes sockets and hands
  * them over; no data passes through it. It shares nothing else with the sandbox, which cannot see or signal it.
+ * It has nothing to save, and `process.exit` can hang (see `exitSoon`).
  */
 const PROGRAM = `
 const net = require('node:net');
-process.on('disconnect', () => process.exit());
+process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
 process.on('message', ({ id, action, host, port }) => {
   const made = action === 'listen'
     ? net.createServer((early) => early.destroy()).listen(port, host, () => process.send({ id, pid: process.pid }, made, () => made.close()))

@@ -13,6 +13,8 @@ import { CLOCK_SLACK_MS } from './outlines';
 /** A remembered search is checked against this many of the shallowest folders, and repeated whole when this old. */
 const WATCHED_FOLDERS = 64;
 const MAX_AGE_MS = 10 * 60_000;
+/** Past this many folders, a walk is quicker than a glance, since it skips those that no rule tells apart. */
+const MAX_GLANCED = 100;
 /** Each round follows one more link, and the kernel follows no more than 40 on one path. */
 const MAX_ROUNDS = 40;
 
@@ -46,10 +48,9 @@ export class LinkFinder {
       const changed = last.stamps.filter(([folder, stamp]) => stampOf(folder) !== stamp).map(([folder]) => folder);
       if (changed.length === 0) return this.links;
       for (const [folder, stamp] of last.stamps) this.stamps.set(folder, stamp);
-      this.walk(
-        changed,
-        (folder) => !this.stamps.has(folder) && (entryAt(folder)?.ctimeMs ?? 0) >= last.time - CLOCK_SLACK_MS,
-      );
+      const isNew = (folder: string): boolean =>
+        !this.stamps.has(folder) && (entryAt(folder)?.ctimeMs ?? 0) >= last.time - CLOCK_SLACK_MS;
+      if (!this.glance(changed, isNew)) this.walk(changed, isNew);
     }
     const time = isRecent ? last.time : Date.now();
     // A target can hold links of its own, whose names are restricted only now.
@@ -59,6 +60,26 @@ export class LinkFinder {
     }
     writeNote(file, key, { links: [...this.links], stamps: [...this.stamps], time });
     return this.links;
+  }
+
+  /** Nearly every edit changes a folder, and nearly none makes a link. True if it saw none, which needs no rule to tell. */
+  private glance(roots: readonly string[], mayEnter: (folder: string) => boolean): boolean {
+    const folders = new Set([...roots, ...this.disk.names.turningPoints.filter(mayEnter)]);
+    const stamps: [folder: string, stamp: string][] = [];
+    for (const folder of folders) {
+      if (stamps.push([folder, stampOf(folder)]) > MAX_GLANCED) return false;
+      for (const entry of this.disk.list(folder) ?? []) {
+        if (entry.isSymbolicLink()) return false;
+        if (entry.isDirectory() && mayEnter(childOf(folder, entry.name))) folders.add(childOf(folder, entry.name));
+      }
+    }
+    for (const [folder, stamp] of stamps) this.watch(folder, stamp);
+    return true;
+  }
+
+  private watch(folder: string, stamp?: string): void {
+    if (this.stamps.size < WATCHED_FOLDERS || this.stamps.has(folder))
+      this.stamps.set(folder, stamp ?? stampOf(folder));
   }
 
   private walk(roots: readonly string[], mayEnter: (folder: string) => boolean): void {
@@ -71,7 +92,7 @@ export class LinkFinder {
     }
     for (const { path, cursor } of pending) {
       if (cursor.isSettled && !this.isRestricted(path, cursor, cursor.ordinaryName)) continue;
-      if (this.stamps.size < WATCHED_FOLDERS || this.stamps.has(path)) this.stamps.set(path, stampOf(path));
+      this.watch(path);
       const outline = disk.outlines.of(path, cursor);
       for (const name of outline?.folders ?? []) {
         const child = childOf(path, name);

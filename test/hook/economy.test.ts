@@ -1,29 +1,58 @@
-import { readdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync, rmSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { compileShipped } from '../../src/effects/catalogue/compile';
 import { openCatalogue } from '../../src/effects/catalogue/shipped';
 import { PROJECT } from '../support/workspace';
 import { guarded, POLICY } from './support';
 
+/** A workspace whose policy is compiled and whose sandbox has been tried, and the code caches that a call leaves. */
+function warm() {
+  const workspace = guarded();
+  workspace.commit('src');
+  workspace.ask('Bash', { command: 'git status' });
+  const top = join(workspace.home, '.local/state/umwelt/code');
+  const caches = () =>
+    readdirSync(top).flatMap((folder) => readdirSync(join(top, folder)).map((name) => join(top, folder, name)));
+  const loadedBy = (call) => {
+    rmSync(top, { recursive: true });
+    return [call(), caches().map((path) => basename(path))];
+  };
+  return { ...workspace, caches, loadedBy };
+}
+
 test.each([
-  ['Read', { file_path: 'src/a.txt' }, ['hook-main.js']],
-  ['Edit', { file_path: 'src/a.txt', old_string: 'alpha', new_string: 'beta' }, ['hook-main.js']],
-  ['Edit', { patch: '*** Begin Patch\n*** Delete File: src/a.txt\n*** End Patch' }, ['hook-main.js']],
-  ['Bash', { command: 'git status && grep -n alpha src/a.txt | head -5' }, ['hook-main.js', 'hook-shell.js']],
+  ['Read', { file_path: 'src/a.txt' }, ['main']],
+  ['Edit', { file_path: 'src/a.txt', old_string: 'alpha', new_string: 'beta' }, ['main']],
+  ['Edit', { patch: '*** Begin Patch\n*** Delete File: src/a.txt\n*** End Patch' }, ['main']],
+  ['Bash', { command: 'git status && grep -n alpha src/a.txt | head -5' }, ['main', 'shell']],
+  ['Bash', { command: 'mkdir -p src/new' }, ['main', 'shell']],
 ])('an everyday %s call, and its result, load only the bundles that they need', (tool, input, bundles) => {
-  const { ask, hook, event, home, commit } = guarded();
-  commit('src');
-  const caches = join(home, '.local/state/umwelt/code');
-  const loaded = () => readdirSync(caches).flatMap((folder) => readdirSync(join(caches, folder)));
-  // The first calls compile the policy and try the sandbox.
-  ask('Bash', { command: 'true' });
-  ask(tool, input);
-  rmSync(caches, { recursive: true });
-  const { decision, command } = ask(tool, input);
-  expect([decision, loaded()]).toEqual(['allow', bundles]);
-  rmSync(caches, { recursive: true });
+  const { ask, hook, event, write, loadedBy } = warm();
+  // Most calls come just after a folder has changed.
+  write({ 'src/b/c.txt': '' });
+  const [{ decision, command }, loaded] = loadedBy(() => ask(tool, input));
+  expect([decision, loaded]).toEqual(['allow', bundles.map((name) => `PreToolUse-${tool}-hook-${name}.js`)]);
   const result = event(tool, { ...input, command }, { hook_event_name: 'PostToolUse', tool_response: 'done' });
-  expect([hook(result).stdout, loaded()]).toEqual(['{}\n', ['hook-main.js']]);
+  expect(loadedBy(() => hook(result).stdout)).toEqual(['{}\n', [`PostToolUse-${tool}-hook-main.js`]]);
+});
+
+test('a code cache is written again for a program that it has not seen, and for no other call', () => {
+  const { ask, caches } = warm();
+  const inodesAfter = (command) => {
+    ask('Bash', { command });
+    return caches().map((path) => statSync(path).ino + statSync(path).ctimeMs);
+  };
+  const first = inodesAfter('ls src');
+  expect(inodesAfter('ls -l ci')).toEqual(first);
+  expect(inodesAfter('sort src/a.txt')).not.toEqual(first);
+});
+
+test("a tool's name chooses a code cache, and never a place", () => {
+  const { ask, loadedBy } = warm();
+  const kindsFor = (tool) => new Set(loadedBy(() => ask(tool, {}))[1].map((name) => name.split('-hook-')[0]));
+  expect(['mcp__a__b', 'mcp__c__d', 'a/../../b'].map(kindsFor)).toEqual(
+    ['PreToolUse-mcp', 'PreToolUse-mcp', 'PreToolUse-a'].map((kind) => new Set([kind])),
+  );
 });
 
 test('the built catalogue gives every entry, and nothing for any other key', () => {

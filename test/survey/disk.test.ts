@@ -84,6 +84,16 @@ describe("a restriction on a link's name holds for its target", () => {
     for (const _ of ['changed', 'unchanged'])
       expect(values(open(workspace, { quick: true }), 'visible', 'a/b', 'a/c')).toEqual(['false', 'false']);
   });
+
+  test.each([1, 150])('and one that is made later in one of %i new folders', (count) => {
+    const { workspace } = policyOf(HIDING, { a: '', b: '' });
+    const look = () => values(open(workspace, { quick: true }), 'visible', 'a', 'b');
+    look();
+    writeTree(workspace, Object.fromEntries(Array.from({ length: count }, (_, n) => [`new/${n}/`, ''])));
+    expect(look()).toEqual(['true', 'true']);
+    writeTree(workspace, { 'new/0/.env': { link: '../../a' } });
+    expect(look()).toEqual(['false', 'true']);
+  });
 });
 
 describe('an `outside` grant', () => {
