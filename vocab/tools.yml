@@ -22,6 +22,9 @@ Grep:
   defaults: { path: . }
   recursive: true
   skips: git ignored
+  when:
+    no_ignore: { skips: git }
+    follow: { follows: true }
 # These give only names, which are never hidden.
 Glob, LS: {}
 
@@ -45,13 +48,15 @@ ReadMcpResource, ReadMcpResourceTool:
   input: { uri: resource }
   outlet: true
 Artifact:
-  input: { file_path: load }
+  input: { file_path: load, file_paths: load, out_dir: change }
   outlet: true
   unknown: connect
 
 Agent, Task:
   target: subagent_type
   defaults: { subagent_type: general-purpose }
+  when:
+    isolation=remote: { outlet: true, unknown: operation }
 Skill:
   target: skill
 SlashCommand:
@@ -66,6 +71,8 @@ CronCreate, RemoteTrigger:
   unknown: operation
 EnterWorktree, ExitWorktree:
   always: { git-write: index }
+  when:
+    discard_changes: { unknown: delete }
 
 # The agent's own bookkeeping.
 TodoWrite, TodoRead, TaskCreate, TaskGet, TaskList, TaskUpdate, TaskOutput, TaskStop, BashOutput, KillShell, KillBash:

@@ -7,8 +7,11 @@ function mappingOf(read: Readers[string]): Readers[string] {
 }
 
 const { always, recursive, follows, skips, opaque, outlet, unknown } = BEHAVIOUR;
+const CHANGEABLE: Readers = { always, recursive, follows, skips, opaque, outlet, unknown };
 const TOOL: Readers = {
-  ...{ always, recursive, follows, skips, opaque, outlet, unknown },
+  ...CHANGEABLE,
+  when: (value, where) =>
+    mapping(value, where).map(([key, change]) => [words(key, where), fields(CHANGEABLE, change, where.at(key))]),
   input: mappingOf(role),
   needs: words,
   defaults: mappingOf(text),

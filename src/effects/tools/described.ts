@@ -1,8 +1,11 @@
-import { expandHome } from '../../../world/paths';
 import type { Action } from '../action';
-import type { Tool } from '../catalogue/spec';
+import type { Behaviour, Program, Tool } from '../catalogue/spec';
 import { behave, play } from '../roles';
 import { type Given, Use } from '../use';
+import { readingsOf } from './readings';
+
+/** In order: if any of these conditions on its input holds, the behaviour changes. */
+type Switchable = Tool & Pick<Program, 'when'>;
 
 /** The strings at a field of an input, which may be written `edits.path`; undefined if something else is there. */
 function wordsAt(value: unknown, keys: readonly string[]): string[] | undefined {
@@ -14,6 +17,18 @@ function wordsAt(value: unknown, keys: readonly string[]): string[] | undefined 
   const [key, ...rest] = keys;
   if (key === undefined) return typeof value === 'string' ? [value] : undefined;
   return typeof value === 'object' ? wordsAt((value as Record<string, unknown>)[key], rest) : undefined;
+}
+
+/** Whether `field` is switched on, or `field=value` holds. */
+function holds(condition: string, input: unknown): boolean {
+  const [field = '', wanted] = condition.split('=');
+  const value = (input as Record<string, unknown>)[field];
+  return wanted === undefined ? Boolean(value) : value === wanted;
+}
+
+function behaviourOf(tool: Switchable, input: unknown): Behaviour {
+  const changes = tool.when?.filter(([conditions]) => conditions.some((condition) => holds(condition, input)));
+  return changes?.length ? Object.assign({}, tool, ...changes.map(([, change]) => change)) : tool;
 }
 
 /** A tool whose effects the catalogue or the world file describes. */
@@ -33,15 +48,12 @@ export function useDescribed(action: Action, name: string, tool: Tool, input: un
     }
     if (found.length > 0) present.add(field);
     const words = found.length === 0 && fallback !== undefined ? [fallback] : found;
-    return words.map((word) => ({
-      role,
-      words: [role === 'shell' ? word : expandHome(word.trim(), action.scene.surroundings.home)],
-    }));
+    return words.flatMap((word) => readingsOf(action, role, word)).map((word) => ({ role, words: [word] }));
   });
   if (tool.needs && !tool.needs.some((field) => present.has(field))) {
     action.add({ kind: 'refused', reason: `the call of \`${name}\` has no \`${tool.needs[0]}\``, help: 'pass it' });
   }
-  const use = new Use(action, name, tool, { flags: new Set(), given, operands: [] });
+  const use = new Use(action, name, behaviourOf(tool, input), { flags: new Set(), given, operands: [] });
   for (const { role, words } of given) play(use, role, words);
   behave(use);
 }

@@ -1,0 +1,31 @@
+// Search tools hand their globs to ripgrep, which reads the odd ones in its own way. Those must not narrow a search.
+
+/** Names, stars, sets of letters and digits, and choices. */
+const PLAIN = /^(?![#!])(?:[^\\[\]{},]|\[[\w-]+\]|\{[^\\[\]{},]+(?:,[^\\[\]{},]+)+\})+$/;
+/** With these, a glob matches more for us than for ripgrep. */
+const GENEROUS = /\?|(?:^|\/)\.\/|[^/]\*\*|\*\*[^/]|\{[^}]*\//;
+const MAX_LENGTH = 1000;
+
+function widened(glob: string): string[] {
+  const isExclusion = glob.startsWith('!');
+  const body = glob.slice(isExclusion ? 1 : 0).replace(/\{([\w.-]+)\}/g, '$1');
+  const isPlain = body.length <= MAX_LENGTH && PLAIN.test(body);
+  if (isExclusion) return isPlain && !GENEROUS.test(body) ? [`!${body}`] : [];
+  // To ripgrep `?` is one byte, which may be a part of a letter.
+  return [isPlain ? body.replaceAll('?', '*') : '*'];
+}
+
+/** The globs in Grep's `glob`, which spaces part, and commas outside braces. Together they leave out no more than it does. */
+export function globsIn(text: string): string[] {
+  return (text.match(/(?:\{[^\s{}]*\}|[^\s,])+/g) ?? []).flatMap(widened);
+}
+
+/** Grep's `glob` for a client that takes just one, and matches it from its own folder whichever it searches. */
+export function fromSingleGlob(glob: string, searchesOwnFolder: boolean): string | undefined {
+  const whole = glob.replace(/\{[^\s{}]*\}|[\s,]/g, (piece) => (piece.length > 1 ? piece : '*'));
+  const isAnchored = !searchesOwnFolder && glob.includes('/');
+  if (glob.startsWith('!')) return whole === glob && (!isAnchored || glob.startsWith('!**/')) ? glob : undefined;
+  if (!isAnchored) return whole;
+  const name = whole.slice(whole.lastIndexOf('/') + 1);
+  return /^[^!]/.test(name) && !glob.startsWith('#') ? name : '*';
+}
