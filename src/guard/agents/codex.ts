@@ -3,7 +3,16 @@ import type { Origin } from '../events';
 import type { Adapter, Exchange } from './adapter';
 import { hasOwnSandbox, refuseOddShell } from './codex-transcript';
 import { feedback, originOf, prompt, sampleCall, sessionStart, unconcerned } from './common';
-import { type Fields, object, optionalText, type Translation, text, textWithin, translate } from './payload';
+import {
+  type Fields,
+  object,
+  optionalText,
+  type Translation,
+  text,
+  textWithin,
+  translate,
+  withLiteralTilde,
+} from './payload';
 
 const TOOLS: Record<string, Translation> = {
   apply_patch: ['Edit', { command: 'patch' }],
@@ -25,7 +34,12 @@ const TOOLS: Record<string, Translation> = {
 };
 
 function callOf(origin: Origin, payload: Fields): ToolCall {
-  return { ...translate(TOOLS, text(payload, 'tool_name'), object(payload, 'tool_input')), cwd: origin.cwd };
+  const { tool, input } = translate(TOOLS, text(payload, 'tool_name'), object(payload, 'tool_input'));
+  return {
+    tool,
+    input: tool === 'Read' ? { ...input, file_path: withLiteralTilde(input.file_path) } : input,
+    cwd: origin.cwd,
+  };
 }
 
 function beforeTool(origin: Origin, payload: Fields): Exchange {

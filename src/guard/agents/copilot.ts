@@ -1,5 +1,7 @@
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { ToolCall } from '../../effects/effect';
+import { targetAt } from '../../effects/entries';
+import { fromSingleGlob } from '../../effects/tools/globs';
 import { homeFolder } from '../../system/folders';
 import type { Origin } from '../events';
 import type { Adapter, Exchange } from './adapter';
@@ -15,6 +17,7 @@ import {
   text,
   textWithin,
   translate,
+  withLiteralTilde,
 } from './payload';
 
 const HOOKS = '.github/hooks/umwelt.json';
@@ -80,6 +83,29 @@ function argumentsOf(payload: Fields): Fields {
   }
 }
 
+/** The client takes a path that leads nowhere for a list. */
+function foldersIn(path: unknown, cwd: string): unknown[] {
+  if (typeof path !== 'string' || !/\s/.test(path) || targetAt(resolve(cwd, path))) return [path];
+  return [...new Set([path, ...path.split(/\s+/), ...path.split(/[\s,"']+/)])];
+}
+
+function searchOf(input: Fields, cwd: string): Fields {
+  const path = [input.path ?? []]
+    .flat()
+    .flatMap((each) => foldersIn(each, cwd))
+    .flatMap(withLiteralTilde);
+  const glob = optionalText(input, 'glob');
+  const isHere = path.every((each) => each === '.' || each === './' || each === cwd);
+  return { ...input, path, glob: glob && fromSingleGlob(glob, isHere) };
+}
+
+/** The input with all that the client may make of it. */
+function widened(tool: string, input: Fields, cwd: string): Fields {
+  if (tool === 'Grep') return searchOf(input, cwd);
+  if (tool === 'Bash' && input.mode === 'async') return { ...input, run_in_background: true };
+  return 'file_path' in input ? { ...input, file_path: withLiteralTilde(input.file_path) } : input;
+}
+
 function callOf({ cwd }: Origin, payload: Fields, workspace: string): ToolCall {
   const name = text(payload, 'toolName');
   const input = argumentsOf(payload);
@@ -87,7 +113,8 @@ function callOf({ cwd }: Origin, payload: Fields, workspace: string): ToolCall {
   if (BOOKKEEPING.test(name)) return { tool: 'TodoWrite', input, cwd };
   // Some versions search `path`. Others ignore it, and search the whole folder.
   const isUnclear = /^(grep|rg|glob)$/i.test(name) && input.path !== undefined && input.paths === undefined;
-  return { ...translate(TOOLS, name, isUnclear ? { ...input, paths: ['.', input.path].flat() } : input), cwd };
+  const call = translate(TOOLS, name, isUnclear ? { ...input, paths: ['.', input.path].flat() } : input);
+  return { ...call, input: widened(call.tool, call.input, cwd), cwd };
 }
 
 function beforeTool(origin: Origin, call: ToolCall, sandboxed: boolean): Exchange {

@@ -3,6 +3,8 @@ import type { ToolCall } from '../../effects/effect';
 import type { Origin } from '../events';
 import type { Adapter, Exchange } from './adapter';
 import { feedback, originOf, prompt, sampleCall, sessionStart, unconcerned } from './common';
+import { addressesIn, pathsFor, pinnedPath } from './gemini-paths';
+import { refuseOption, searchOf } from './gemini-search';
 import { type Fields, isFields, object, optionalText, type Translation, text, textWithin, translate } from './payload';
 
 const TOOLS: Record<string, Translation> = {
@@ -29,6 +31,16 @@ const TOOLS: Record<string, Translation> = {
 };
 const BOOKKEEPING = /^(write_todos|update_topic|complete_task|tracker_\w+)$/;
 
+/** The input with all that the client may make of its paths and addresses. */
+function widened(tool: string, input: Fields, cwd: string): Fields {
+  if (tool === 'WebFetch') return { ...input, url: addressesIn(input) };
+  const field = tool === 'Grep' ? 'path' : 'file_path';
+  const path = optionalText(input, field);
+  const paths = path === undefined ? [] : pathsFor(path, cwd);
+  const mended = paths.some((each) => each !== path) ? { ...input, [field]: paths } : input;
+  return tool === 'Grep' ? searchOf(mended, cwd) : mended;
+}
+
 function callOf({ cwd }: Origin, payload: Fields): ToolCall {
   const name = text(payload, 'tool_name');
   const input = object(payload, 'tool_input');
@@ -37,14 +49,21 @@ function callOf({ cwd }: Origin, payload: Fields): ToolCall {
     return { tool: `mcp__${text(mcp, 'server_name')}__${text(mcp, 'tool_name')}`, input, cwd };
   }
   if (BOOKKEEPING.test(name)) return { tool: 'TodoWrite', input, cwd };
+  if (!Object.hasOwn(TOOLS, name)) return { tool: name, input, cwd };
   // The client ignores these, so they must not narrow the search that we judge.
   const { path: _path, glob: _glob, type: _type, ...own } = input;
   const folder = name === 'run_shell_command' ? optionalText(input, 'dir_path') : undefined;
-  return { ...translate(TOOLS, name, Object.hasOwn(TOOLS, name) ? own : input), cwd: resolve(cwd, folder ?? '.') };
+  const { tool, input: renamed } = translate(TOOLS, name, own);
+  return { tool, input: widened(tool, renamed, cwd), cwd: resolve(cwd, folder ?? '.') };
 }
 
 function beforeTool(origin: Origin, payload: Fields): Exchange {
   const call = callOf(origin, payload);
+  if (call.tool === 'Grep') refuseOption(call.input, call.cwd);
+  const input = object(payload, 'tool_input');
+  const pinned = call.tool === 'Edit' ? pinnedPath(input, call.cwd) : undefined;
+  // The client puts this in place of the whole input.
+  const changed = (fields: Fields): object => ({ hookSpecificOutput: { tool_input: { ...input, ...fields } } });
   return {
     // Gemini CLI's `ask` overrides the user's deny rules, and hangs where there is no terminal.
     event: {
@@ -55,9 +74,10 @@ function beforeTool(origin: Origin, payload: Fields): Exchange {
       reportsResult: true,
       sandboxed: call.tool === 'Bash',
     },
-    answer: ({ decision, message, command }) => {
+    answer: ({ decision, message, command, observed }) => {
       if (decision !== 'allow') return { decision: 'deny', reason: message };
-      return command === undefined ? {} : { hookSpecificOutput: { tool_input: { command } } };
+      if (pinned !== undefined && !observed) return changed({ file_path: pinned });
+      return command === undefined ? {} : changed({ command });
     },
   };
 }

@@ -88,6 +88,11 @@ export function textWithin(value: unknown): string {
   return Object.values(value).map(textWithin).filter(Boolean).join('\n');
 }
 
+/** Whether `~` is the home folder differs from tool to tool. */
+export function withLiteralTilde(path: unknown): unknown {
+  return typeof path === 'string' && /^~(?:\/|$)/.test(path) ? [path, `./${path}`] : path;
+}
+
 /** A client's tool as one of Claude Code's, with the fields that it names otherwise. */
 export type Translation = readonly [tool: string, fields?: Readonly<Record<string, string>>];
 
