@@ -1,4 +1,4 @@
-import { chmodSync } from 'node:fs';
+import { chmodSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { guarded, POLICY } from '../hook/support';
 import { writeTree } from '../support/scratch';
@@ -93,6 +93,103 @@ test.each([
     expect(results[0].text).not.toContain('hunter2');
   },
 );
+
+describe('what a client makes of its input', () => {
+  const TREE = {
+    '.umwelt/policy.umw': `${POLICY}file#/app/private.txt, file#/lib/deep/a.key { visible: false; }`,
+    '.gitignore': '.env\nprivate.txt\n',
+    'app/private.txt': 'KEY=hunter2\n',
+    'app/b.txt': 'KEY=plain\n',
+    'lib/deep/a.key': 'KEY=hunter2\n',
+    'lib/src/locked.txt': 'old\n',
+    'src/x/y/': '',
+  };
+  const grep = { output_mode: 'content' };
+
+  async function play(agent, script, tree = {}, options = {}) {
+    const workspace = installed(agent, { ...TREE, ...tree });
+    symlinkSync('src/x/y', workspace.path('down'));
+    const { results } = await drive(agent, workspace, script, options);
+    return { ...workspace, texts: results.map(({ text }) => text) };
+  }
+
+  test.each([
+    [
+      'claude-code',
+      'Grep',
+      {},
+      { ...grep, path: 'app' },
+      [{ glob: '*.{md,x},*.key' }, { glob: '*.{key}' }, { glob: '#' }, { path: 'down/../lib' }, { path: ' ' }],
+    ],
+    [
+      'copilot',
+      'grep',
+      {},
+      { ...grep, paths: 'app' },
+      [
+        { paths: 'src lib' },
+        { paths: 'lib', glob: 'lib/deep/*' },
+        { paths: '../work', glob: '!lib/**' },
+        { glob: '!x *.md' },
+      ],
+    ],
+    [
+      'gemini',
+      'grep_search',
+      {},
+      { dir_path: 'app' },
+      [{ dir_path: 'app', no_ignore: true }, { dir_path: 'l%69b' }, { dir_path: 'lib', include_pattern: '!deep/**' }],
+    ],
+    [
+      'gemini',
+      'grep_search',
+      { tools: { useRipgrep: false } },
+      { dir_path: 'app', pattern: '^(KEY|x{2})\\w*[=-]' },
+      [
+        { dir_path: 'app', pattern: 'KEY|[^]' },
+        { dir_path: 'app', max_matches_per_file: 1 },
+        { dir_path: 'lib', include_pattern: 'deep' },
+        { dir_path: 'src', pattern: '-Otouch ran.txt', include_pattern: 'alpha' },
+      ],
+    ],
+    [
+      'gemini',
+      'grep_search',
+      { context: { fileFiltering: { respectGitIgnore: false } } },
+      { dir_path: 'app', include_pattern: 'b.*' },
+      [{ dir_path: 'app' }],
+    ],
+  ])('%s: %s with the settings %j reaches no hidden file', async (agent, tool, settings, everyday, wider) => {
+    const script = [everyday, ...wider].map((input) => ({ tool, input: { pattern: 'KEY', ...input } }));
+    const options = { args: agent === 'claude-code' ? ['--tools', 'Grep'] : [] };
+    const { texts } = await play(agent, script, { '.gemini/settings.json': JSON.stringify(settings) }, options);
+    expect(texts).toEqual([
+      expect.stringContaining('KEY=plain'),
+      ...wider.map(() => expect.stringMatching(/umwelt (denies|cannot)/)),
+    ]);
+    expect(texts[0]).not.toContain('hunter2');
+  });
+
+  test('Gemini CLI: a path that it mends is judged where it lands, and a rewritten call keeps its other fields', async () => {
+    const { write, shell } = CLIENTS.gemini;
+    const replace = (file_path, old_string) => ({
+      tool: 'replace',
+      input: { file_path, old_string, new_string: 'new', instruction: 'change it' },
+    });
+    const { has, read, texts } = await play('gemini', [
+      shell('cat b.txt', { dir_path: 'app' }),
+      shell('sleep 1', { is_background: true }),
+      ...['-', ' src/a.txt', 'down/../out.txt', 'src/%2e%2e/out.txt'].map((path) => write(path, 'no\n')),
+      { tool: 'read_file', input: { file_path: '@lib/deep/a.key' } },
+      replace('src/locked.txt', 'old'),
+      replace('src/a.txt', 'alpha'),
+    ]);
+    expect(texts.slice(0, 2)).toEqual([expect.stringContaining('KEY=plain'), expect.stringMatching(/background/i)]);
+    expect(['-', ' src', 'out.txt'].filter(has)).toEqual([]);
+    expect(['lib/src/locked.txt', 'src/a.txt'].map(read)).toEqual(['old\n', 'new\n']);
+    expect(texts.join()).not.toContain('hunter2');
+  });
+});
 
 describe('side doors', () => {
   const claude = CLIENTS['claude-code'];
