@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { analyse } from '../../src/effects/analyse';
@@ -10,6 +9,7 @@ import { isWithin, resolvePath } from '../../world/paths';
 import { describeWith } from '../support/programs';
 import { scratchFolder, writeTree } from '../support/scratch';
 import { sampleLines, TREE } from './lines';
+import { runThrowaway } from './throwaway';
 
 const SEED = Number(process.env.SEED ?? 1);
 const COUNT = Number(process.env.LINES_TO_RUN ?? 250);
@@ -73,20 +73,12 @@ describeWith(['bwrap', 'bash'], 'generated lines, run in a throwaway sandbox', (
     const runs = sampleLines(SEED, COUNT).map((line, index) => {
       const top = writeTree(join(scratch, `line${'abcdefghij'[index % 10]}`, `${index}`.replaceAll('0', 'o')), {
         'home/': '',
-        line,
       });
       writeTree(join(top, 'up/work'), TREE);
       const before = snapshot(top);
       return { line, top, before, predicted: prediction(line, top, [...before.keys()]) };
     });
-    // Each line gets a sandbox in which only its own folder can change.
-    const script = `while read top; do
-      timeout 10 bwrap --ro-bind /usr /usr --ro-bind-try /bin /bin --ro-bind-try /lib /lib --ro-bind-try /lib64 /lib64 \\
-        --ro-bind-try /etc/alternatives /etc/alternatives --dev /dev --proc /proc --bind "$top" "$top" --chdir "$top/up/work" \\
-        --unshare-all --die-with-parent --clearenv --setenv PATH /usr/bin:/bin --setenv HOME "$top/home" \\
-        bash -c "$(cat "$top/line")" </dev/null >/dev/null 2>&1
-    done`;
-    spawnSync('sh', ['-c', script], { input: runs.map(({ top }) => `${top}\n`).join('') });
+    for (const { line, top } of runs) runThrowaway(line, top, join(top, 'up/work'));
 
     const results = runs.map(({ line, top, before, predicted }) => {
       const after = snapshot(top);

@@ -17,7 +17,8 @@ export const TREE = {
   'to-g': { link: 'd/g' },
 };
 
-const pick = (text) => fc.constantFrom(...text.trim().split(/\s*\n\s*|\s{2,}/));
+export const listed = (text) => text.trim().split(/\s*\n\s*|\s{2,}/);
+export const pick = (text) => fc.constantFrom(...listed(text));
 
 const folder = pick(`d  d/g  empty  to-g  d/  to-g/  .  new  new/deep  d/up  "$dir"  d/g/..  to-g/..  missing  ./d`);
 const path = pick(`
@@ -52,14 +53,15 @@ const COMPOUND = `
   for i in 1 2; do C; done  i=0; while [ $i -lt 2 ]; do i=$((i+1)); C; done  case P in *.txt) C;; *) C;; esac
   fn() { C; }; C; fn P  echo "$( C )"  f=$( C )  find d -type f | while read f; do C; done  cat <( C ); wait`;
 
-function filled(templates, parts) {
-  return pick(templates).chain((template) => {
-    const pieces = template.split(/(?<![\w-])([PDC])(?!\w)/);
-    return fc
-      .tuple(...pieces.map((piece, index) => (index % 2 ? parts[piece]() : fc.constant(piece))))
-      .map((all) => all.join(''));
-  });
+/** Puts something of each part in place of the capital letter that names it. */
+export function fill(template, parts) {
+  const pieces = template.split(new RegExp(`(?<![\\w-])([${Object.keys(parts).join('')}])(?!\\w)`));
+  return fc
+    .tuple(...pieces.map((piece, index) => (index % 2 ? parts[piece]() : fc.constant(piece))))
+    .map((all) => all.join(''));
 }
+
+const filled = (templates, parts) => pick(templates).chain((template) => fill(template, parts));
 
 function command(depth) {
   const parts = { P: () => path, D: () => folder, C: () => command(depth - 1) };
