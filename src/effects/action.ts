@@ -1,6 +1,7 @@
 import { isAbsolute } from 'node:path';
 import { parseAddress } from '../patterns/hosts';
 import type { Effect, PathEffect, Tree, UnknownEffect, WriteEffect } from './effect';
+import { holdsAny } from './found';
 import { isKnown, type Place } from './holes';
 import type { Draft, Scene } from './scene';
 import { within } from './tree';
@@ -111,7 +112,8 @@ export class Action {
     const isOnFile = !tree && !how.link && (kind === 'read' || how.whole);
     if (isOnFile && files.isFolder(path) === true) return;
     const followLast = kind !== 'delete' && !how.link;
-    if ((tree?.links && files.hasNewLinks) || (kind === 'write' && files.crossesRemovedLink(path, followLast))) {
+    const meetsNewLink = tree?.links && (files.hasNewLinks || (tree.links === 'follow' && this.hasCopiedLinks(path)));
+    if (meetsNewLink || (kind === 'write' && files.crossesRemovedLink(path, followLast))) {
       this.unknown(kind, `the line changes a link that ${this.quote(path)} may go through`);
     }
     const detour = files.detour(path, followLast);
@@ -120,6 +122,11 @@ export class Action {
       this.add(effect);
       files.note(effect);
     }
+  }
+
+  /** A link that is copied or moved with its folder may lead somewhere else from there. */
+  private hasCopiedLinks(path: string): boolean {
+    return this.scene.files.foldersCopiedTo(path).some((source) => holdsAny(source, { type: 'link' }) !== false);
   }
 
   private treeOf(kind: PathEffect['kind'], place: Place, { tree: asked, from }: Touch): Tree | undefined {
@@ -146,10 +153,12 @@ export class Action {
 
 /** What a program touches when it is given the paths that a search found. */
 function foundTree(kind: PathEffect['kind'], found: Tree, recursion: Tree | undefined): Tree {
-  const links = recursion?.links ?? found.links ?? (kind === 'delete' ? undefined : 'open');
+  const asked = found.links === 'follow' ? 'follow' : (recursion?.links ?? found.links);
+  const links = asked ?? (kind === 'delete' ? undefined : 'open');
   return {
     ...found,
     ...(links && { links }),
+    ...(recursion && kind === 'read' && { entersLinks: true }),
     ...(recursion && found.filter && { filter: within(found.filter) }),
   };
 }

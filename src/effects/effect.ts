@@ -21,8 +21,8 @@ export type Filter =
   | { readonly name: string; readonly anyCase?: boolean }
   /** Matches `prefix` followed by the path from the tree's root; `*` crosses slashes. */
   | { readonly path: string; readonly prefix: string; readonly anyCase?: boolean }
-  /** A pattern in the style of `.gitignore`, from the tree's root. */
-  | { readonly glob: string; readonly anyCase?: boolean }
+  /** A pattern in the style of `.gitignore`, on any `prefix` and the path from the tree's root. */
+  | { readonly glob: string; readonly prefix?: string; readonly anyCase?: boolean }
   /** An entry below the root whose name starts with a dot, unless an ignore file makes an exception of it. */
   | { readonly dotfile: true }
   | { readonly type: 'file' | 'folder' | 'link' }
@@ -34,8 +34,12 @@ export interface Tree {
   readonly filter?: Filter;
   /** What becomes of links below the root: `open` reaches a link's target, and `follow` also descends into it. */
   readonly links?: 'open' | 'follow';
+  /** A link that passes the filter is handed to a program that descends, so all that it leads to counts. */
+  readonly entersLinks?: boolean;
   /** Only the files that stand so with git. `searched` adds to `unignored` what only search tools read. */
   readonly git?: 'unignored' | 'searched' | 'tracked' | 'untracked';
+  /** They are read from git's history, which `visible-in-git` accepts. */
+  readonly committed?: boolean;
 }
 
 interface OnPath {

@@ -1,6 +1,6 @@
 import { accessSync, constants, readlinkSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
-import { ancestorsOf } from '../../world/paths';
+import { ancestorsOf, isWithin } from '../../world/paths';
 import { entryAt } from '../system/files';
 import type { PathEffect } from './effect';
 import { entriesOf, targetAt } from './entries';
@@ -97,6 +97,16 @@ export class Files {
   /** The file that a path is a link to, or that the line copied there. */
   original(path: string, followLast = true): string {
     return this.origin(this.resolve(path, followLast));
+  }
+
+  /** The folders that the line has copied or moved to a path, or above or below it. */
+  foldersCopiedTo(path: string): string[] {
+    if (this.copies.size === 0) return [];
+    const real = this.resolve(path);
+    this.budget.spend('names', this.copies.size);
+    return [...this.copies]
+      .filter(([copy, source]) => (isWithin(copy, real) || isWithin(real, copy)) && entryAt(source)?.isDirectory())
+      .map(([, source]) => source);
   }
 
   /** The files that the line has written below a folder, from that folder. */

@@ -36,6 +36,8 @@ type Hole = {
       readonly many: boolean;
       /** Each is still on a line of its own, so a filter on lines is a filter on paths. */
       readonly onePerLine?: boolean;
+      /** The command that is given them does not run if there are none. */
+      readonly isNeverEmpty?: boolean;
     }
 );
 
@@ -112,6 +114,12 @@ export class Holes {
       if (hole.kind === 'words') return this.unknown(hole.source);
       return 'many' in hole && hole.many ? this.asWords(this.mark({ ...hole, many: false })) : mark;
     });
+  }
+
+  neverEmpty(text: string): string {
+    return this.replace(text, (hole, mark) =>
+      hole.kind === 'paths' ? this.mark({ ...hole, isNeverEmpty: true }) : mark,
+    );
   }
 
   /** An output once the shell has taken it for words, which it may join into one line. */

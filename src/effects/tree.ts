@@ -26,11 +26,11 @@ function depthOf(path: string): number {
   return path === '' ? 0 : path.split('/').length;
 }
 
-function globTest(glob: string, anyCase?: boolean): (entry: Entry) => boolean {
+function globTest(glob: string, anyCase?: boolean, prefix = ''): (entry: Entry) => boolean {
   const tests = expandBraces(braceTokens(glob)).map((pattern) => {
     const bare = pattern.replace(/\/$/, '');
     const matches = wildcard(bare.includes('/') ? bare.replace(/^\.?\//, '') : `**/${bare}`, { anyCase, paths: true });
-    return (entry: Entry): boolean => (bare === pattern || entry.type === 'folder') && matches(entry.path);
+    return (entry: Entry): boolean => (bare === pattern || entry.type === 'folder') && matches(prefix + entry.path);
   });
   return (entry) => entry.path !== '' && tests.some((test) => test(entry));
 }
@@ -75,11 +75,17 @@ export function testOf(filter: Filter, root: string): (entry: Entry) => boolean 
     const folder = filter.prefix.endsWith('/') || filter.prefix === '' ? filter.prefix : `${filter.prefix}/`;
     return (entry) => matches(entry.path === '' ? filter.prefix : folder + entry.path);
   }
-  if ('glob' in filter) return globTest(filter.glob, filter.anyCase);
+  if ('glob' in filter) return globTest(filter.glob, filter.anyCase, filter.prefix);
   if ('dotfile' in filter) return dotfileTest(root);
   if ('type' in filter) return (entry) => entry.type === filter.type;
   if ('maxDepth' in filter) return (entry) => depthOf(entry.path) <= filter.maxDepth;
   return (entry) => depthOf(entry.path) >= filter.minDepth;
+}
+
+/** Whether a filter says the same of an entry, by whatever way it is reached. */
+export function goesByName(filter: Filter): boolean {
+  if ('all' in filter || 'any' in filter) return ('all' in filter ? filter.all : filter.any).every(goesByName);
+  return 'not' in filter ? goesByName(filter.not) : 'name' in filter || 'type' in filter;
 }
 
 /** Holds for a folder if the filter is sure to fail for all that is below it. */

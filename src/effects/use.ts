@@ -1,6 +1,7 @@
 import { Action } from './action';
 import type { Behaviour } from './catalogue/spec';
 import type { Effect, Filter, Tree } from './effect';
+import { isKnown } from './holes';
 import type { RoleName } from './roles';
 import { EVERYTHING, NOTHING, within } from './tree';
 
@@ -24,8 +25,12 @@ export interface Arguments {
   readonly areListed?: boolean;
 }
 
-interface Selection {
+export interface Selection {
   readonly filter: Filter;
+  /** A closer filter, for a pattern that is tried on whole paths, once it is known how the tree's root is spelled. */
+  readonly from?: (root: string) => Filter | undefined;
+  /** It overrules the others, wherever it stands. */
+  readonly last?: boolean;
   readonly includes: boolean;
   /** Once anything is included, all else is left out, wherever this one stands. */
   readonly exclusive?: boolean;
@@ -77,8 +82,8 @@ export class Use extends Action {
     return this.args.given.flatMap((given) => (given.flag === flag ? given.words : []));
   }
 
-  /** What it touches below a folder; undefined if it does not descend. */
-  tree(): Tree | undefined {
+  /** What it touches below a folder, which `word` names; undefined if it does not descend. */
+  tree(word?: string): Tree | undefined {
     const { recursive, follows, skips = [] } = this.behaviour;
     if (!recursive) return undefined;
     if (this.selections.length > MAX_SELECTIONS) return follows ? { links: 'follow' } : {};
@@ -89,9 +94,11 @@ export class Use extends Action {
       ...(skips.includes('git') ? [{ all: [{ minDepth: 1 }, { name: '.git' }] }] : []),
     ];
     let filter = skipped.length > 0 ? { not: within({ any: skipped }) } : EVERYTHING;
-    if (chosen || this.selections[0]?.includes) filter = NOTHING;
-    for (const selection of this.selections) {
-      filter = selection.includes ? { any: [filter, selection.filter] } : { all: [filter, { not: selection.filter }] };
+    const selections = [...this.selections].sort((a, b) => Number(a.last ?? false) - Number(b.last ?? false));
+    if (chosen || selections[0]?.includes) filter = NOTHING;
+    for (const selection of selections) {
+      const selected = (word !== undefined && isKnown(word) && selection.from?.(word)) || selection.filter;
+      filter = selection.includes ? { any: [filter, selected] } : { all: [filter, { not: selected }] };
     }
     return {
       ...(filter !== EVERYTHING && { filter }),

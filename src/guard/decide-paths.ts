@@ -21,7 +21,8 @@ function propertyOf({ kind }: PathEffect, answer: Answer): string {
 }
 
 function permits(effect: PathEffect, answer: Answer): boolean {
-  return answer.allows(propertyOf(effect, answer));
+  if (answer.allows(propertyOf(effect, answer))) return true;
+  return effect.tree?.committed === true && answer.type === 'file' && answer.allows('visible-in-git');
 }
 
 /** Where the entries of a copied tree land. */

@@ -3,7 +3,7 @@ import { childOf } from '../../world/listing';
 import { isWithin, resolvePath } from '../../world/paths';
 import { followsLast, type PathEffect, type Tree } from '../effects/effect';
 import { typeOf } from '../effects/entries';
-import { barrenFolders, type Entry, EVERYTHING, testOf } from '../effects/tree';
+import { barrenFolders, type Entry, EVERYTHING, goesByName, testOf } from '../effects/tree';
 import type { Answer } from '../query/answer';
 import type { Disk } from '../survey/disk';
 import type { Folder, Region } from '../survey/survey';
@@ -14,6 +14,8 @@ import { gitTest, isPassedOver } from './git-standing';
 const CROWD = 40;
 /** Asking git about a folder takes as long as surveying some hundreds. */
 const MAX_QUESTIONS = 4;
+/** Links can give a folder any number of names. Past so many, it is walked once more, with no filter. */
+const MAX_NAMES = 8;
 
 /** An entry that an effect really touches. */
 export interface Reached {
@@ -28,7 +30,12 @@ export interface Reached {
 class Walk {
   private readonly passes: (entry: Entry) => boolean;
   private readonly isBarren: (entry: Entry) => boolean;
-  private readonly entered = new Set<string>();
+  /** How often each folder was entered, and those that the walk is in now. */
+  private readonly visits = new Map<string, number>();
+  private readonly way = new Set<string>();
+  /** How many links lie on that way. Git says nothing of what is reached through one. */
+  private linksFollowed = 0;
+  private unfiltered?: Walk;
   private questions = 0;
   private standsWithGit?: (path: string) => boolean;
 
@@ -55,16 +62,33 @@ class Walk {
   }
 
   private *folder(path: string, relative: string, region: Folder<boolean>): Generator<Reached> {
-    const listsAll = region.value || this.tree.links !== undefined;
-    if ((region.isUniform && !listsAll) || this.entered.has(path)) return;
-    if (this.tree.links === 'follow') this.entered.add(path);
+    if (region.isUniform && !region.value && !this.tree.links) return;
     const entry = { path: relative, type: 'folder' } as const;
     // An empty folder has no contents to be judged by.
     if (this.effect.kind === 'delete' && region.value && this.disk.list(path)?.length === 0 && this.passes(entry)) {
       const answer = this.disk.answerForNewFolder(path);
       if (this.isWanted(answer) && !this.tree.git) yield { path, relative, answer };
     }
-    if (this.isBarren(entry)) return;
+    if (this.isBarren(entry) || this.way.has(path)) return;
+    if (this.tree.links) {
+      const { filter = EVERYTHING, git } = this.tree;
+      const earlier = this.visits.get(path) ?? 0;
+      if (earlier > MAX_NAMES || (earlier > 0 && !git && goesByName(filter))) return;
+      this.visits.set(path, earlier + 1);
+      if (earlier === MAX_NAMES) return yield* this.whole(path, relative);
+    }
+    this.way.add(path);
+    yield* this.contents(path, relative, region);
+    this.way.delete(path);
+  }
+
+  private whole(path: string, relative: string): Generator<Reached> {
+    this.unfiltered ??= new Walk(this.disk, this.effect, { links: this.tree.links }, this.root, this.isWanted);
+    return this.unfiltered.from(path, relative);
+  }
+
+  private *contents(path: string, relative: string, region: Folder<boolean>): Generator<Reached> {
+    const listsAll = region.value || this.tree.links !== undefined;
     const below = (name: string): string => (relative === '' ? name : `${relative}/${name}`);
     for (const child of region.children) {
       const name = below(basename(child.path));
@@ -95,14 +119,18 @@ class Walk {
       return;
     }
     const target = this.follow(path);
-    if (target && entryAt(target.path)?.isDirectory()) {
-      if (links === 'follow') yield* this.from(target.path, relative);
-    } else if (
-      target &&
-      this.isWanted(target.answer) &&
-      this.passes({ path: relative, type: links === 'follow' ? 'file' : 'link' })
-    ) {
-      if (this.isListed(path)) yield { path: target.path, relative, answer: target.answer };
+    if (!target) return;
+    const isHanded = (links === 'open' || this.tree.entersLinks) && this.passes({ path: relative, type: 'link' });
+    if (!entryAt(target.path)?.isDirectory()) {
+      const isOpened = isHanded || (links === 'follow' && this.passes({ path: relative, type: 'file' }));
+      if (isOpened && this.isWanted(target.answer) && this.isListed(path))
+        yield { path: target.path, relative, answer: target.answer };
+    } else if (isHanded && this.tree.entersLinks) {
+      if (this.isListed(path)) yield* this.whole(target.path, relative);
+    } else if (links === 'follow' && this.isListed(path)) {
+      this.linksFollowed++;
+      yield* this.from(target.path, relative);
+      this.linksFollowed--;
     }
   }
 
@@ -126,7 +154,7 @@ class Walk {
   }
 
   private isListed(path: string): boolean {
-    if (!this.tree.git) return true;
+    if (!this.tree.git || this.linksFollowed > 0) return true;
     this.standsWithGit ??= gitTest(this.root, this.tree.git);
     return this.standsWithGit(path);
   }

@@ -176,9 +176,9 @@ tar, gtar, bsdtar:
   options:
     archive: -f --file
     base: -C --directory
-    exclude-tree: --exclude
-    list: -T --files-from
-    load: -X --exclude-from, --add-file
+    exclude-member: --exclude
+    list: -T --files-from, --add-file
+    load: -X --exclude-from
     change: -g --listed-incremental, --index-file, --volno-file
     launcher: -I --use-compress-program, --to-command, -F --info-script --new-volume-script, --rsh-command, --rmt-command
     hazard: --checkpoint-action
@@ -218,14 +218,25 @@ gzip, pigz:
   operands: gzip...
   when:
     recursive: { recursive: true }
+    stdout, force: { follows: true }
 gunzip: { like: gzip, implies: decompress }
+zcat: { like: gzip, implies: decompress stdout }
 bzip2: { like: gzip, operands: bzip2... }
 bunzip2: { like: bzip2, implies: decompress }
-xz: { like: gzip, operands: xz... }
+bzcat: { like: bzip2, implies: decompress stdout }
+xz:
+  like: gzip
+  flags: --files --files0
+  operands: xz...
+  when:
+    files: { unknown: read write delete }
+xzcat: { like: xz, implies: decompress stdout }
 unxz: { like: xz, implies: decompress }
 zstd:
   like: gzip
   operands: zstd...
   options:
     write: -o stdout
+    list: --filelist
+zstdcat: { like: zstd, implies: decompress stdout }
 7z, 7za, cpio, ar, unrar: { operands: mention..., unknown: read write }

@@ -39,10 +39,10 @@ git:
         show-toplevel: { prints: git-root }
     ls-files:
       classes: read-only
-      flags: -o --others, -i --ignored, --exclude-standard, -s -t -v -u --stage --full-name --eol --format
+      flags: -o --others, -i --ignored, --exclude-standard, --directory, -s -t -v -u --stage --full-name --eol --format
       prints: git-files
       when:
-        stage: { prints: unknown }
+        stage, directory: { prints: unknown }
     diff, diff-tree, diff-index, diff-files, show, whatchanged: &diff
       classes: read-only
       always: { git-history: HEAD }
@@ -75,7 +75,13 @@ git:
         load: --contents, -S, --ignore-revs-file
       operands: git-show...
     cat-file: { classes: read-only, always: { git-history: HEAD }, operands: git-show... }
-    hash-object, stripspace, interpret-trailers, mailinfo: { classes: read-only, operands: read... }
+    hash-object:
+      classes: read-only
+      flags: --stdin, --stdin-paths
+      operands: read...
+      when:
+        stdin-paths: { unknown: read }
+    stripspace, interpret-trailers, mailinfo: { classes: read-only, operands: read... }
     grep:
       classes: read-only
       always: { git-history: HEAD }
@@ -119,7 +125,12 @@ git:
       options:
         list: --pathspec-from-file
       operands: git-add...
-    update-index: { always: *changes, operands: mention... }
+    update-index:
+      always: *changes
+      flags: --stdin
+      operands: mention...
+      when:
+        stdin: { unknown: read }
     commit:
       always: *changes
       flags: -a --all, --amend, -n --no-verify, --no-edit, --allow-empty, -s --signoff, -q --quiet
@@ -182,15 +193,14 @@ git:
         merge, keep: { operands: git-reset... }
         hard: { classes: destructive, operands: git-reset... }
     stash:
-      always: &stashes { git-write: index, git-reset: HEAD }
+      always: *changes
       flags: -u --include-untracked, -a --all
       options:
         text: -m --message
-      when:
-        include-untracked, all: { always: { git-write: index, git-reset: HEAD, git-add: ":/", git-clean: ":/" } }
+        list: --pathspec-from-file
+      operands: git-stash...
       commands:
-        push: { always: *stashes, operands: git-restore... }
-        save: { always: *stashes }
+        push, save: { operands: git-stash... }
         list: { classes: read-only, always: { git-read: HEAD }, options: { write: --output } }
         show: { classes: read-only, always: { git-history: HEAD }, options: { write: --output }, own-options: true }
         pop, apply: { always: *changes, operands: git-pick..., default: stash }
@@ -308,6 +318,7 @@ git:
       operands: git-config...
     remote:
       classes: read-only
+      always: { git-read: config }
       commands:
         get-url: { classes: read-only }
         show: { operands: git-fetch... }

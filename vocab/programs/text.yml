@@ -1,8 +1,7 @@
 # Programs that read, search and filter text. docs/catalogue.md explains the keys.
 
 cat: { classes: read-only, operands: read..., prints: input }
-rev, zcat, bzcat, xzcat, zstdcat, cksum, sum, tsort, zipinfo, readelf, nm, size, ldd, more, pdfinfo:
-  { classes: read-only, operands: read... }
+rev, cksum, sum, tsort, zipinfo, readelf, nm, size, ldd, more, pdfinfo: { classes: read-only, operands: read... }
 tac:
   classes: read-only
   options:
@@ -163,7 +162,7 @@ diff, colordiff, sdiff, diff3:
   flags: -r --recursive, -q --brief, -u --unified, -N --new-file, --no-dereference, --color
   options:
     text: -U, -C, -W --width, -I --ignore-matching-lines, -F --show-function-line, -L --label, -D --ifdef
-    exclude-tree: -x --exclude
+    exclude-name: -x --exclude
     load: -X --exclude-from
     compare: --from-file, --to-file
     write: -o --output
@@ -185,7 +184,8 @@ grep, zgrep, ggrep:
     text: >-
       -e --regexp, -A --after-context, -B --before-context, -C --context, -m --max-count, -d --directories, -D --devices,
       --label, --binary-files, --group-separator
-    load: -f --file, --exclude-from
+    load: -f --file
+    exclude-list: --exclude-from
     include: --include
     exclude: --exclude
     exclude-folder: --exclude-dir
@@ -198,8 +198,9 @@ grep, zgrep, ggrep:
     after-context, before-context, context, null, label: { prints: unknown }
     count: { prints: count }
     files-with-matches, files-without-match: { prints: paths }
-egrep: { like: grep, implies: extended-regexp }
-fgrep: { like: grep, implies: fixed-strings }
+egrep, zegrep: { like: grep, implies: extended-regexp }
+fgrep, zfgrep: { like: grep, implies: fixed-strings }
+rgrep: { like: grep, implies: recursive }
 rg:
   classes: read-only
   style: exact
@@ -213,19 +214,21 @@ rg:
     text: >-
       -e --regexp, -A --after-context, -B --before-context, -C --context, -m --max-count, -M --max-columns, -r --replace,
       -T --type-not, -j --threads, -E --encoding, --max-filesize, --type-add, --type-clear, --color,
-      --colors, --sort, --sortr, --engine, --pre-glob, --context-separator, --path-separator
+      --colors, --sort, --sortr, --engine, --pre-glob, --context-separator, --path-separator, --dfa-size-limit,
+      --regex-size-limit, --field-context-separator, --field-match-separator, --hyperlink-format
     load: -f --file, --ignore-file
     glob: -g --glob
     glob-any-case: --iglob
     file-type: -t --type
-    max-depth: -d --max-depth
+    max-depth: -d --max-depth --maxdepth
     launcher: --pre, --hostname-bin
   operands: text search...
   recursive: true
   skips: dotfiles ignored
   prints: matches
   when:
-    after-context, before-context, context, replace, max-columns, path-separator: { prints: unknown }
+    after-context, before-context, context, replace, max-columns, path-separator, field-match-separator, hyperlink-format:
+      { prints: unknown }
     count: { prints: count }
     regexp, file: { operands: search... }
     follow: { follows: true }

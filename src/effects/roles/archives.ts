@@ -1,6 +1,7 @@
 import { visitRemote } from '../urls';
-import { type Role, Use } from '../use';
+import { type Given, type Role, Use } from '../use';
 import { changeFolder, read, setting } from './files';
+import { excludeMember } from './selection';
 
 function unpack(use: Use, folder: string): void {
   use.touch('write', folder, { folder: true });
@@ -14,16 +15,22 @@ const tar: Role = (use, words) => {
     if (packs || use.has('delete', 'concatenate')) use.touch('write', archive, { whole: use.has('create') });
     else use.touch('read', archive);
   }
-  // Each `-C` holds for the operands after it.
+  // Each `-C` and `--exclude` holds only for the operands after it.
   const inside = new Use(use, use.name);
-  const bases = use.args.given.filter((given) => given.role === 'base').reverse();
+  const pending = use.args.given.filter(({ role }) => role === 'base' || role === 'exclude-member').reverse();
   const enter = (position: number): void => {
-    while ((bases.at(-1)?.at ?? Number.POSITIVE_INFINITY) <= position)
-      changeFolder(inside, bases.pop()?.words[0] ?? '');
+    while ((pending.at(-1)?.at ?? Number.POSITIVE_INFINITY) <= position) {
+      const {
+        role,
+        words: [word = ''],
+      } = pending.pop() as Given;
+      if (role === 'base') changeFolder(inside, word);
+      else excludeMember(use, word);
+    }
   };
-  const tree = use.tree();
   words.forEach((word, position) => {
     enter(position);
+    const tree = use.tree(word);
     if (packs || use.has('concatenate', 'diff')) inside.touch('read', word, { tree });
     if (use.has('remove-files')) inside.touch('delete', word, { tree });
   });
@@ -39,7 +46,7 @@ const zip: Role = (use, [archive, ...members]) => {
     const matches = /[*?[]/.test(member) ? use.scene.files.glob(member, use.pathOf('.') ?? '/', true) : [];
     for (const word of [member, ...matches]) {
       read(use, word);
-      if (use.has('move')) use.touch('delete', word, { tree: use.tree() });
+      if (use.has('move')) use.touch('delete', word, { tree: use.tree(word) });
     }
   }
 };
@@ -53,4 +60,5 @@ export const ARCHIVE_ROLES = {
   },
   archive: setting,
   base: setting,
+  'exclude-member': setting,
 } satisfies Record<string, Role>;

@@ -106,9 +106,9 @@ const move: Role = (use, words) => {
 /** rsync and scp: either side may be another machine. */
 const sync: Role = (use, words) => {
   const transfer = transferOf(use, words);
-  const tree = use.tree();
   const sends = visitRemote(use, transfer.destination);
   for (const source of spellings(use, transfer.sources)) {
+    const tree = use.tree(source);
     if (visitRemote(use, source)) {
       if (!sends && (tree || /[*?[]/.test(source)))
         use.unknown('write', `what ${use.quote(source)} holds cannot be known`);
@@ -133,8 +133,12 @@ function compress(ending: string): Role {
     if (word === '-') return;
     const tree = use.tree();
     use.touch('read', word, { tree });
-    if (use.has('stdout', 'list', 'test')) return;
     const suffix = use.given('suffix').at(-1) ?? ending;
+    // gzip adds the ending to a name that it does not find.
+    const path = use.has('decompress') ? use.pathOf(word) : undefined;
+    if (path !== undefined && !use.scene.files.exists(path) && use.scene.files.exists(path + suffix))
+      use.touch('read', word + suffix);
+    if (use.has('stdout', 'list', 'test')) return;
     const plain = word.replace(/\.t[gbx]z2?$/, '.tar.').replace(/\.[^./]*$/, '');
     use.touch('write', tree ? word : use.has('decompress') ? plain : word + suffix, { tree, whole: true });
     if (!use.has('keep')) use.touch('delete', word, { tree });

@@ -44,7 +44,9 @@ const onFound: Role = (use, words) => {
   const places = matches(use);
   const part = holes.unknown('{}', 'word');
   const many = use.has('exec-batch');
-  const match = places ? holes.mark({ kind: 'paths', source: '{}', places, cwd: use.cwd, many }) : part;
+  const match = places
+    ? holes.mark({ kind: 'paths', source: '{}', places, cwd: use.cwd, many, isNeverEmpty: true })
+    : part;
   const template = end < 0 ? words : words.slice(0, end);
   const argv = template.map((word) => word.replace(/\{[./]*\}/g, (mark) => (mark === '{}' ? match : part)));
   use.step.hidesStatus = true;

@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
 import type { Tree } from '../effect';
 import { targetAt } from '../entries';
+import { mayFindNothing } from '../found';
 import { isKnown, type Place } from '../holes';
 import { foundFiles } from '../programs/output';
 import { URL_START, visit } from '../urls';
@@ -16,7 +17,7 @@ function eachFile(play: (use: Use, word: string) => void): Role {
 export const setting: Role = () => {};
 
 export function read(use: Use, word: string): void {
-  use.touch('read', word, { tree: use.tree() });
+  use.touch('read', word, { tree: use.tree(word) });
 }
 
 export function edit(use: Use, word: string): void {
@@ -72,6 +73,12 @@ function numbered(use: Use, prefix: string): void {
   use.touch('write', prefix + use.scene.holes.unknown('*', 'name'));
 }
 
+/** A search that is handed an empty list of paths goes through the folder that it runs in. */
+function readInstead(use: Use, words: readonly string[]): void {
+  if (words.length > 0 && words.every((word) => !isKnown(word) && mayFindNothing(use.scene, word)))
+    use.touch('read', '.', { tree: use.tree('.'), possible: true });
+}
+
 /** With no path, a search tool takes its input if that is a pipe, and else the folder that it runs in. */
 function searched(use: Use, words: readonly string[]): readonly string[] {
   const isPiped = use.stdin && !/^[<>](?:&|\/dev\/)/.test(use.scene.holes.only(use.stdin)?.source ?? '');
@@ -90,15 +97,20 @@ export function treesAt(use: Use, folders: readonly string[], tree: Tree | undef
 
 export const FILE_ROLES = {
   text: setting,
-  read: eachFile(read),
+  read: (use, words) => {
+    for (const word of words) if (word !== '-') read(use, word);
+    if (use.behaviour.recursive && use.behaviour.default === '.') readInstead(use, words);
+  },
   'read-glob': each((use, word) => touchGlob(use, 'read', word)),
   search: (use, words) => {
     for (const word of searched(use, words)) read(use, word);
+    readInstead(use, words);
   },
   /** As `search`, but it only lists what it would read. */
   names: (use, words) => {
-    const places = treesAt(use, words, use.tree());
-    if (places) use.output = foundFiles(use, places);
+    const lists =
+      words.length > 0 ? words.map((word) => treesAt(use, [word], use.tree(word))) : [treesAt(use, [], use.tree('.'))];
+    if (!lists.includes(undefined)) use.output = foundFiles(use, lists.flat() as Place[]);
   },
   /** Comparing folders reads the files in them, even without recursion. */
   compare: eachFile((use, word) =>

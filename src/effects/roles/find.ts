@@ -64,7 +64,7 @@ function run(use: Use, action: FindAction, places: readonly Place[] | undefined,
   for (const path of spelled ?? [entry])
     invoke(
       runner,
-      action.words.map((word) => word.split('{}').join(path)),
+      action.words.map((word) => word.split('{}').join(holes.neverEmpty(path))),
     );
 }
 

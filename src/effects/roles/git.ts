@@ -1,4 +1,4 @@
-import { basename, join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { askGit } from '../../../world/git';
 import { isWithin } from '../../../world/paths';
 import { entryAt } from '../../system/files';
@@ -38,9 +38,20 @@ function inGitFolder(kind: PathEffect['kind']): Role {
   });
 }
 
+const isExclusion = (word: string): boolean => /^:(?:\/?[!^]|\((?:[^)]*,)?exclude)/.test(word);
+
+/** Pathspecs that only exclude start from everything. */
+function included(words: readonly string[], everything = ':/'): readonly string[] {
+  const kept = words.filter((word) => !isExclusion(word));
+  return kept.length === 0 && words.length > 0 ? [everything] : kept;
+}
+
+function eachPathspec(play: (use: Use, word: string) => void): Role {
+  return (use, words) => each(play)(use, included(words));
+}
+
 /** Touches what a pathspec may match. */
 function touchPathspec(use: Use, kind: PathEffect['kind'], word: string, tree: Tree, how: Touch = {}): void {
-  if (/^:(?:[!^]|\(exclude)/.test(word)) return;
   const path = use.pathOf(word);
   const possible = kind !== 'read';
   if (word.startsWith(':')) use.touch(kind, repositoryOf(use)?.root ?? word, { ...how, tree, possible });
@@ -75,22 +86,42 @@ const show: Role = (use, words) => {
   });
 };
 
+/** Revisions and pathspecs. Only some of its options reach files that git does not track. */
+const search: Role = (use, words) => {
+  if (!use.has('no-index', 'untracked')) return show(use, words);
+  for (const word of words.length > 0 ? included(words, '.') : ['.']) touchPathspec(use, 'read', word, {});
+};
+
+/** It prints or sends what is committed. */
+const history: Role = (use) => {
+  const repository = repositoryOf(use);
+  use.step.repository = repository?.root;
+  inGitFolder('read')(use, ['HEAD']);
+  // The workspace's own git folder is hidden if it tracks a hidden file. No other is.
+  const { workspace } = use.scene.surroundings;
+  if (!repository || repository.root === workspace || !entryAt(repository.gitDir)) return;
+  const around = repositoryAt(workspace);
+  if (around?.root === workspace && around.commonDir === repository.commonDir) return;
+  const root = isWithin(workspace, repository.root) ? workspace : repository.root;
+  use.touch('read', root, { tree: { git: 'tracked', committed: true } });
+};
+
 const add: Role = (use, words) => {
   const everything = use.has('all', 'update', 'patch', 'interactive') ? [':/'] : [];
   const git = use.has('update', 'patch') ? 'tracked' : 'unignored';
-  for (const word of words.length > 0 ? words : everything)
+  for (const word of words.length > 0 ? included(words) : everything)
     touchPathspec(use, 'read', word, use.has('force') ? {} : { git });
 };
 
 /** The tracked files, if judging each is quicker than a survey. */
-function fewTracked(use: Use, repository: Repository): string | undefined {
+function fewTracked(use: Use, repository: Repository, pathspecs: readonly string[]): string | undefined {
   const index = entryAt(join(repository.gitDir, 'index'));
   if (!index) return '';
-  return index.size < SMALL_INDEX ? ask(use, repository, ['ls-files', '-z']) : undefined;
+  return index.size < SMALL_INDEX ? ask(use, repository, ['ls-files', '-z', '--', ...pathspecs]) : undefined;
 }
 
 /** The work tree may come to differ in the files that `git diff` lists for these revisions. */
-function rewrite(use: Use, revisions: readonly string[]): void {
+function rewrite(use: Use, revisions: readonly string[], pathspecs: readonly string[] = []): void {
   const repository = repositoryOf(use);
   if (!repository) return;
   // No sandbox answers for an unknown program, so this is never allowed, whatever the final judgement of the command is.
@@ -108,20 +139,47 @@ function rewrite(use: Use, revisions: readonly string[]): void {
     '-z',
     ...revisions,
     '--',
+    ...pathspecs,
   ];
   // An earlier step may have moved the revisions, as in `git fetch && git merge`.
   const moved = use.scene.steps.some(
     (step) => step !== use.step && step.effects.some(({ kind }) => kind === 'connect'),
   );
   // Where the revisions cannot be compared, any tracked file may change.
-  const changed = (canAsk && !moved ? ask(use, repository, args, true) : undefined) ?? fewTracked(use, repository);
+  const changed =
+    (canAsk && !moved ? ask(use, repository, args, true) : undefined) ?? fewTracked(use, repository, pathspecs);
   if (changed === undefined)
     return void use.touch('write', repository.root, { tree: { git: 'tracked' }, possible: true });
   for (const name of changed.split('\0').filter(Boolean))
     use.touch('write', join(repository.root, name), { possible: true });
 }
 
-const restore: Role = each((use, word) => touchPathspec(use, 'write', word, { git: 'unignored' }, { whole: true }));
+const restore: Role = eachPathspec((use, word) =>
+  touchPathspec(use, 'write', word, { git: 'unignored' }, { whole: true }),
+);
+
+/** Without `push`, only the words after `--` are pathspecs. */
+const stash: Role = (use, words) => {
+  const takesPaths = use.name === 'git stash push' || (use.name === 'git stash' && use.args.separator === 0);
+  const given = takesPaths ? included(words) : [];
+  const pathspecs = given.length > 0 ? given : [':/'];
+  const cwd = use.pathOf('.');
+  for (const word of pathspecs) {
+    const path = use.pathOf(word);
+    if (word.startsWith(':')) rewrite(use, ['HEAD']);
+    else if (
+      cwd !== undefined &&
+      path !== undefined &&
+      isKnown(word) &&
+      (hasWildcard(word) || use.scene.files.isFolder(path))
+    )
+      rewrite(use, ['HEAD'], [resolve(use.scene.files.real(cwd), word)]);
+    else restore(use, [word]);
+    if (!use.has('include-untracked', 'all')) continue;
+    touchPathspec(use, 'read', word, use.has('all') ? {} : { git: 'unignored' });
+    touchPathspec(use, 'delete', word, use.has('all') ? {} : { git: 'untracked' });
+  }
+};
 
 function switchTo(use: Use, revision: string | undefined): void {
   if (revision !== undefined) rewrite(use, ['HEAD', revision === '-' ? '@{-1}' : revision]);
@@ -186,7 +244,7 @@ const config: Role = (use, words) => {
   const kind = reads ? 'read' : 'write';
   const file = use.given('archive').at(-1);
   if (file !== undefined) use.touch(kind, file);
-  else if (reads) return;
+  else if (reads && use.has('global', 'system')) return;
   else if (use.has('global')) use.touch(kind, join(use.scene.surroundings.home, '.gitconfig'));
   else if (use.has('system')) use.touch(kind, '/etc/gitconfig');
   else inGitFolder(kind)(use, ['config']);
@@ -205,22 +263,18 @@ const alias: Role = (use, [name, ...args]) => {
 export const GIT_ROLES = {
   'git-read': inGitFolder('read'),
   'git-write': inGitFolder('write'),
-  /** It prints or sends what is committed. */
-  'git-history': (use) => {
-    use.step.repository = repositoryOf(use)?.root;
-    inGitFolder('read')(use, ['HEAD']);
-  },
+  'git-history': history,
   'git-setting': each(setGitSetting),
   'git-show': show,
   'git-range': each((use, word) => use.touch('read', word.slice(word.lastIndexOf(':') + 1))),
-  'git-search': (use, words) => {
-    show(use, words);
-    if (use.has('no-index', 'untracked') && words.length === 0) use.touch('read', '.', { tree: {} });
-  },
+  'git-search': search,
   'git-add': add,
   'git-restore': restore,
-  'git-remove': each((use, word) => touchPathspec(use, 'delete', word, { git: 'unignored' })),
-  'git-clean': each((use, word) => touchPathspec(use, 'delete', word, use.has('ignored') ? {} : { git: 'untracked' })),
+  'git-remove': eachPathspec((use, word) => touchPathspec(use, 'delete', word, { git: 'unignored' })),
+  'git-clean': eachPathspec((use, word) =>
+    touchPathspec(use, 'delete', word, use.has('ignored') ? {} : { git: 'untracked' }),
+  ),
+  'git-stash': stash,
   'git-checkout': checkout,
   'git-switch': (use, [revision]) => switchTo(use, revision),
   /** The work tree is made to match this revision. */

@@ -18,7 +18,9 @@ export const xargs: Role = (use, words) => {
   const template = words.length > 0 ? words : ['echo'];
   const marker = use.has('replace') ? (use.given('marker').at(-1) ?? '{}') : undefined;
   const spells = makesNames(use.scene, template, marker);
-  const items = itemsOf(use, marker !== undefined).flatMap((item) => (spells && spellFound(use.scene, item)) || [item]);
+  const items = itemsOf(use, marker !== undefined)
+    .flatMap((item) => (spells && spellFound(use.scene, item)) || [item])
+    .map((item) => (use.has('no-run-if-empty') ? use.scene.holes.neverEmpty(item) : item));
   use.step.hidesStatus = true;
   use.stdin = '';
   if (marker !== undefined) {
