@@ -36,7 +36,7 @@ const HOOK_PARTS = {
     /src\/survey\/(cursor|newcomers|survey)/,
     /src\/patterns\/(automaton|quoting|search|trie)/,
     /src\/guard\/(explain|git-standing|reach)/,
-    /src\/(effects\/(ignores|tools\/inferred)|query\/(kinds|phrases)|hook\/resident)/,
+    /src\/(effects\/(globs|ignores|tools\/inferred)|query\/(kinds|phrases)|hook\/resident)/,
   ],
 };
 

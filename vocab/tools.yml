@@ -78,3 +78,4 @@ EnterWorktree, ExitWorktree:
 TodoWrite, TodoRead, TaskCreate, TaskGet, TaskList, TaskUpdate, TaskOutput, TaskStop, BashOutput, KillShell, KillBash:
   {}
 AskUserQuestion, EnterPlanMode, ExitPlanMode, ToolSearch, SendMessage, StructuredOutput, CronList, CronDelete: {}
+ListAgents, ReportFindings, ScheduleWakeup: {}

@@ -4,7 +4,8 @@ export interface ToolCall {
   readonly tool: string;
   /**
    * Any path field may be relative to `cwd`, or a list. Beyond Claude Code's fields, `Edit` takes `patch` (a
-   * `*** Begin Patch` text), `Read` takes `globs`, and `WebFetch` may have only a `prompt` that holds its URLs.
+   * `*** Begin Patch` text), `Read` takes `globs`, `Grep` takes `no_ignore` and `follow`, and `WebFetch` may have only a
+   * `prompt` that holds its URLs.
    */
   readonly input: Readonly<Record<string, unknown>>;
   /** Absolute. */

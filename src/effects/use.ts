@@ -96,9 +96,13 @@ export class Use extends Action {
     let filter = skipped.length > 0 ? { not: within({ any: skipped }) } : EVERYTHING;
     const selections = [...this.selections].sort((a, b) => Number(a.last ?? false) - Number(b.last ?? false));
     if (chosen || selections[0]?.includes) filter = NOTHING;
+    const included: Filter[] = [];
     for (const selection of selections) {
       const selected = (word !== undefined && isKnown(word) && selection.from?.(word)) || selection.filter;
-      filter = selection.includes ? { any: [filter, selected] } : { all: [filter, { not: selected }] };
+      if (selection.includes) included.push(selected);
+      // An exclusive inclusion may name an excluded folder, and so let the earlier ones into it again.
+      if (!selection.includes) filter = { all: [filter, { not: selected }] };
+      else filter = { any: selection.exclusive ? [...included] : [filter, selected] };
     }
     return {
       ...(filter !== EVERYTHING && { filter }),

@@ -66,6 +66,10 @@ const SHOWN = rows(`
   key.pem rg -g '!./key.pem' CANARY
   key.pem rg --iglob '*.PEM' -g '!key.pem' CANARY
   key.pem rg --maxdepth 1 CANARY
+  key.pem rg -g '*.{pem}' CANARY
+  key.pem rg -g '#x' CANARY
+  conf/deep/key.pem rg -g '!deep/**' CANARY conf
+  conf/deep/key.pem rg -g '*.pem' -g '!conf' -g conf CANARY
   .env tar cf - . --exclude=.env
   conf/prod.yml tar --exclude=conf/ -cf - .
   src/key.pem tar --exclude=./key.pem -cf - src

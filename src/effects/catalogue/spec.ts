@@ -65,6 +65,8 @@ export interface Tool extends Behaviour {
   readonly defaults?: Readonly<Record<string, string>>;
   /** The field that names a skill or subagent. */
   readonly target?: string;
+  /** In order: if any of these conditions on its input holds, the behaviour changes. */
+  readonly when?: Program['when'];
   readonly builtin?: boolean;
 }
 

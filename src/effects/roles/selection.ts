@@ -1,5 +1,6 @@
 import { own } from '../catalogue/spec';
 import type { Filter } from '../effect';
+import { globsIn, widened } from '../globs';
 import { isKnown } from '../holes';
 import { EVERYTHING, NOTHING, within } from '../tree';
 import { each, type Role, type Selection, type Use } from '../use';
@@ -35,9 +36,11 @@ function wayTo(use: Use, root: string): string | undefined {
 /** With `eitherWay`, a glob with a slash may also start at the root, as it does for some clients' search tools. */
 function glob(
   use: Use,
-  word: string,
+  written: string,
   { anyCase = use.has('glob-case-insensitive'), last = false, eitherWay = false } = {},
 ): void {
+  const [word] = isKnown(written) ? widened(written) : [written];
+  if (word === undefined) return;
   const excludes = word.startsWith('!');
   const glob = word.slice(excludes ? 1 : 0);
   const atRoot = { glob, anyCase };
@@ -52,8 +55,7 @@ function glob(
   if (!excludes) {
     const name = /\{[^}]*\//.test(glob) ? '*' : glob.replace(/^.*\/(?=.)/s, '');
     include(use, word, { glob: name, anyCase }, { ...manner, exclusive: true });
-  } else if (/(?:^|[{,])\.\//.test(glob)) exclude(use, word, NOTHING);
-  else exclude(use, word, !hasFolder || glob.startsWith('**/') ? within(atRoot) : NOTHING, manner);
+  } else exclude(use, word, !hasFolder || glob.startsWith('**/') ? within(atRoot) : NOTHING, manner);
 }
 
 function fileType(use: Use, word: string): void {
@@ -109,8 +111,7 @@ export const SELECTION_ROLES = {
   'glob-any-case': each((use, word) => glob(use, word, { anyCase: true, last: true })),
   /** The Grep tool takes several in one string. */
   globs: each((use, word) => {
-    const globs = word.split(/\s+/).flatMap((part) => (part.includes('{') ? [part] : part.split(',')));
-    for (const one of globs.filter(Boolean)) glob(use, one, { eitherWay: true });
+    for (const one of globsIn(word)) glob(use, one, { eitherWay: true });
   }),
   'file-type': each(fileType),
   'max-depth': each(maxDepth),

@@ -1,11 +1,8 @@
 import type { Action } from '../action';
-import type { Behaviour, Program, Tool } from '../catalogue/spec';
+import type { Behaviour, Tool } from '../catalogue/spec';
 import { behave, play } from '../roles';
 import { type Given, Use } from '../use';
 import { readingsOf } from './readings';
-
-/** In order: if any of these conditions on its input holds, the behaviour changes. */
-type Switchable = Tool & Pick<Program, 'when'>;
 
 /** The strings at a field of an input, which may be written `edits.path`; undefined if something else is there. */
 function wordsAt(value: unknown, keys: readonly string[]): string[] | undefined {
@@ -26,7 +23,7 @@ function holds(condition: string, input: unknown): boolean {
   return wanted === undefined ? Boolean(value) : value === wanted;
 }
 
-function behaviourOf(tool: Switchable, input: unknown): Behaviour {
+function behaviourOf(tool: Tool, input: unknown): Behaviour {
   const changes = tool.when?.filter(([conditions]) => conditions.some((condition) => holds(condition, input)));
   return changes?.length ? Object.assign({}, tool, ...changes.map(([, change]) => change)) : tool;
 }

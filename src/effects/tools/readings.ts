@@ -3,7 +3,6 @@ import { isAbsolute, resolve } from 'node:path';
 import { expandHome } from '../../../world/paths';
 import type { Action } from '../action';
 import type { RoleName } from '../roles';
-import { globsIn } from './globs';
 
 const PATH_ROLES: readonly RoleName[] = ['load', 'read', 'write', 'change', 'edit', 'delete'];
 const PATCH_HEADER = /(\*\*\* (?:\w+ File|Move to):)([^\n]*)/g;
@@ -26,8 +25,7 @@ function patchReadings(action: Action, patch: string): string[] {
 
 /** The words that one string in a tool's input may stand for. */
 export function readingsOf(action: Action, role: RoleName, word: string): string[] {
-  if (role === 'shell') return [word];
-  if (role === 'globs') return globsIn(word);
+  if (role === 'shell' || role === 'globs') return [word];
   const trimmed = word.trim();
   if (role === 'patch') return patchReadings(action, trimmed);
   const expanded = expandHome(trimmed, action.scene.surroundings.home);

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import type { ToolCall } from '../../effects/effect';
 import { targetAt } from '../../effects/entries';
-import { fromSingleGlob } from '../../effects/tools/globs';
+import { fromSingleGlob } from '../../effects/globs';
 import { homeFolder } from '../../system/folders';
 import type { Origin } from '../events';
 import type { Adapter, Exchange } from './adapter';

@@ -2,7 +2,7 @@
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { isWithin, resolvePath } from '../../../world/paths';
 import { targetAt } from '../../effects/entries';
-import { fromSingleGlob } from '../../effects/tools/globs';
+import { fromSingleGlob } from '../../effects/globs';
 import { Failure } from '../../system/failure';
 import { readText } from '../../system/files';
 import { homeFolder } from '../../system/folders';

@@ -6,7 +6,8 @@ const PLAIN = /^(?![#!])(?:[^\\[\]{},]|\[[\w-]+\]|\{[^\\[\]{},]+(?:,[^\\[\]{},]+
 const GENEROUS = /\?|(?:^|\/)\.\/|[^/]\*\*|\*\*[^/]|\{[^}]*\//;
 const MAX_LENGTH = 1000;
 
-function widened(glob: string): string[] {
+/** A glob that leaves out no more for us than this one does for ripgrep; none if it is an exclusion that may not hold. */
+export function widened(glob: string): string[] {
   const isExclusion = glob.startsWith('!');
   const body = glob.slice(isExclusion ? 1 : 0).replace(/\{([\w.-]+)\}/g, '$1');
   const isPlain = body.length <= MAX_LENGTH && PLAIN.test(body);
@@ -15,9 +16,9 @@ function widened(glob: string): string[] {
   return [isPlain ? body.replaceAll('?', '*') : '*'];
 }
 
-/** The globs in Grep's `glob`, which spaces part, and commas outside braces. Together they leave out no more than it does. */
+/** The globs in Grep's `glob`, which spaces part, and commas outside braces. */
 export function globsIn(text: string): string[] {
-  return (text.match(/(?:\{[^\s{}]*\}|[^\s,])+/g) ?? []).flatMap(widened);
+  return text.match(/(?:\{[^\s{}]*\}|[^\s,])+/g) ?? [];
 }
 
 /** Grep's `glob` for a client that takes just one, and matches it from its own folder whichever it searches. */
