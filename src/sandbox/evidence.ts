@@ -1,8 +1,9 @@
-import type { Dirent, Stats } from 'node:fs';
+import type { Dirent } from 'node:fs';
 import { listFolder } from '../../world/listing';
 import type { Policy } from '../query/policy';
 import type { Names } from '../survey/names';
 import { type OutlineRecord, outlinesHold } from '../survey/outlines';
+import type { Entry } from '../system/entry';
 import { entryAt } from '../system/files';
 import { stateFolder } from '../system/folders';
 import type { Observer } from '../system/observer';
@@ -16,7 +17,7 @@ export interface Evidence {
 }
 
 /** A plan never depends on what a file holds, so editing one changes nothing here. */
-function shapeOf(entry: Stats | undefined): string {
+function shapeOf(entry: Entry | undefined): string {
   if (entry === undefined) return '';
   if (entry.isSymbolicLink()) return `link ${entry.ino} ${entry.ctimeMs}`;
   if (entry.isDirectory()) return `folder ${entry.mode} ${entry.uid}`;
@@ -42,7 +43,7 @@ export class Recorder implements Observer {
     return this.isConsistent ? { entries: [...this.entries], listings: [...this.listings], outlines } : undefined;
   }
 
-  entry(path: string, entry: Stats | undefined): void {
+  entry(path: string, entry: Entry | undefined): void {
     // Our own caches come and go as the plan is made, and all of their folder is hidden.
     if (!path.startsWith(this.caches)) this.note(this.entries, path, shapeOf(entry));
   }

@@ -1,8 +1,9 @@
-import { type Dirent, lstatSync, type Stats } from 'node:fs';
+import type { Dirent } from 'node:fs';
 import { listFolder, listUnobserved } from '../../world/listing';
 import { notePlace } from '../query/notes';
 import type { Policy } from '../query/policy';
 import { readNote, writeNote } from '../system/caches';
+import { type Entry, unobservedEntryAt } from '../system/entry';
 import { Cursor } from './cursor';
 import type { Names } from './names';
 
@@ -50,15 +51,7 @@ function fromText(text: string): Outline {
   return { folders, links, files };
 }
 
-function statOf(folder: string): Stats | undefined {
-  try {
-    return lstatSync(folder);
-  } catch {
-    return undefined;
-  }
-}
-
-function isUntouched(record: OutlineRecord, entry: Stats | undefined): boolean {
+function isUntouched(record: OutlineRecord, entry: Entry | undefined): boolean {
   return entry !== undefined && entry.ino === record[2] && entry.ctimeMs === record[3];
 }
 
@@ -66,7 +59,7 @@ function isUntouched(record: OutlineRecord, entry: Stats | undefined): boolean {
 export function outlinesHold(records: readonly OutlineRecord[], policy: Policy, names: Names): boolean {
   let listed = 0;
   return records.every((record) => {
-    if (record[2] !== undefined && isUntouched(record, statOf(record[0]))) return true;
+    if (record[2] !== undefined && isUntouched(record, unobservedEntryAt(record[0]))) return true;
     const [folder, text] = record;
     const cursor = Cursor.at(policy, [names.own(folder)]);
     return ++listed <= 2 * SMALL_WALK && toText(outlineOf(listUnobserved(folder), cursor)) === text;
@@ -134,7 +127,7 @@ export class Outlines {
 
   private recall(folder: string, cursor: Cursor): Outline | undefined {
     this.stored ??= this.load();
-    const entry = statOf(folder);
+    const entry = unobservedEntryAt(folder);
     const last = this.stored.get(folder);
     if (last && isUntouched(last, entry)) return fromText(last[1] as string);
     const isStill = entry !== undefined && entry.ctimeMs < Date.now() - CLOCK_SLACK_MS;

@@ -1,8 +1,8 @@
-import type { Stats } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { childOf, isPlaceholder } from '../../world/listing';
 import { ancestorsOf } from '../../world/paths';
 import type { Answer } from '../query/answer';
+import type { Entry } from '../system/entry';
 import { entryAt } from '../system/files';
 import { Cursor, type Kind } from './cursor';
 import type { Disk } from './disk';
@@ -46,7 +46,7 @@ export interface SurveyOptions<Value> {
 
 const NOTHING: ReadonlySet<string> = new Set();
 
-function realEntryAt(path: string): Stats | undefined {
+function realEntryAt(path: string): Entry | undefined {
   const entry = entryAt(path);
   return entry && isPlaceholder(path, entry) ? undefined : entry;
 }

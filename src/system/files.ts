@@ -3,16 +3,15 @@ import {
   fchmodSync,
   fsyncSync,
   futimesSync,
-  lstatSync,
   openSync,
   readdirSync,
   readFileSync,
   renameSync,
   rmSync,
-  type Stats,
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { type Entry, unobservedEntryAt } from './entry';
 import { observer } from './observer';
 import { isRunning } from './programs';
 
@@ -22,13 +21,8 @@ export function readText(path: string | number): string {
 }
 
 /** What is at a path, without following a final link; undefined if nothing can be reached there. */
-export function entryAt(path: string): Stats | undefined {
-  let entry: Stats | undefined;
-  try {
-    entry = lstatSync(path, { throwIfNoEntry: false });
-  } catch {
-    // A file on the way, or a folder that may not be entered.
-  }
+export function entryAt(path: string): Entry | undefined {
+  const entry = unobservedEntryAt(path);
   observer?.entry(path, entry);
   return entry;
 }

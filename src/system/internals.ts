@@ -1,7 +1,8 @@
-// The handles beneath two of Node's modules that take longer to load than a decision does. Node calls them deprecated,
-// so each falls back on its module.
+// The handles beneath Node's modules, where a module costs more than a decision does. Node calls them deprecated, so
+// each use falls back on the module.
 
 interface Bindings {
+  fs: { lstat(path: string, bigint: false, request: undefined, throwIfNoEntry: false): Float64Array | undefined };
   pipe_wrap: { Pipe: new (kind: 0) => { open(descriptor: number): void } };
   spawn_sync: { spawn(options: object): Ended };
 }
@@ -20,28 +21,28 @@ export interface Launch {
   readonly maxBuffer: number;
 }
 
-function binding<Name extends keyof Bindings>(name: Name): Bindings[Name] {
-  return (process as unknown as { binding(name: Name): Bindings[Name] }).binding(name);
+export function binding<Name extends keyof Bindings>(name: Name): Bindings[Name] | undefined {
+  try {
+    return (process as unknown as { binding(name: Name): Bindings[Name] }).binding(name);
+  } catch {
+    return undefined;
+  }
 }
 
 /** From now on, reading standard input fails where it would have waited. */
 export function unblockInput(): void {
-  try {
-    new (binding('pipe_wrap').Pipe)(0).open(0);
-  } catch {
-    process.stdin.pause();
-  }
+  const Pipe = binding('pipe_wrap')?.Pipe;
+  if (Pipe) new Pipe(0).open(0);
+  else process.stdin.pause();
 }
 
 function run(file: string, args: readonly string[], { env, ...rest }: Launch): Ended {
   const envPairs = Object.entries(env).flatMap(([name, value]) => (value === undefined ? [] : `${name}=${value}`));
   const stdio = [{ type: 'ignore' }, { type: 'pipe', writable: true }, { type: 'ignore' }];
-  try {
-    return binding('spawn_sync').spawn({ ...rest, file, args: [file, ...args], envPairs, stdio });
-  } catch {
-    const { spawnSync } = require('node:child_process') as typeof import('node:child_process');
-    return spawnSync(file, args, { ...rest, env, stdio: ['ignore', 'pipe', 'ignore'] });
-  }
+  const ended = binding('spawn_sync')?.spawn?.({ ...rest, file, args: [file, ...args], envPairs, stdio });
+  if (ended) return ended;
+  const { spawnSync } = require('node:child_process') as typeof import('node:child_process');
+  return spawnSync(file, args, { ...rest, env, stdio: ['ignore', 'pipe', 'ignore'] });
 }
 
 /** All that a program prints; undefined unless it succeeds within the limits. */
