@@ -19,20 +19,20 @@ const LIBRARIES = {
 
 // Loading code is the largest cost of the hook, so these modules are read only when a call needs them.
 const HOOK_PARTS = {
-  'hook-codex': [/src\/guard\/agents\/codex/],
-  'hook-copilot': [/src\/guard\/agents\/copilot/],
-  'hook-gemini': [/src\/guard\/agents\/gemini/],
-  'hook-programs': [/src\/effects\/(roles\/(archives|awk|copies|fd|find|jq|network|sed)|urls)/],
-  'hook-shell': [
+  codex: [/src\/guard\/agents\/codex/],
+  copilot: [/src\/guard\/agents\/copilot/],
+  gemini: [/src\/guard\/agents\/gemini/],
+  programs: [/src\/effects\/(roles\/(archives|awk|copies|fd|find|jq|network|sed)|urls)/],
+  shell: [
     /unbash/,
     /src\/hook\/(launcher|rewrite|sandboxing)/,
     /src\/effects\/(shell\/|programs\/|roles\/(?!addresses|files|patches|selection)|braces|found|regexp)/,
   ],
-  'hook-session': [
+  session: [
     /src\/guard\/session\/(after-change|carriage|contents|evidence|flow|gates|git|grounds|marks|mentions|nodes|proof|scripts|sources)/,
     /src\/journal\/(chains|encodings|fingerprints|graph|labels|prune|values)/,
   ],
-  'hook-seldom': [
+  seldom: [
     /src\/survey\/(cursor|newcomers|survey)/,
     /src\/patterns\/(automaton|quoting|search|trie)/,
     /src\/guard\/(explain|git-standing|reach)/,
@@ -87,6 +87,9 @@ const perCall = (...borrowed) => ({
   plugins: [ownParser, borrowedFromCli(['load/compile', 'effects/catalogue/compile', ...borrowed]), ...own.plugins],
 });
 
+const buildHook = (name, parts) =>
+  buildInParts(perCall('hook/contained', 'sandbox/probe'), 'src/hook/main.ts', name, parts);
+
 rmSync('dist', { recursive: true, force: true });
 await Promise.all([
   build({
@@ -98,7 +101,9 @@ await Promise.all([
     banner: { js: '#!/usr/bin/env node' },
   }),
   build({ ...own, ...wrapped, entryPoints: ['src/cli/main.ts'], outfile: 'dist/cli.js' }),
-  buildInParts(perCall('hook/contained', 'sandbox/probe'), 'src/hook/main.ts', 'hook-main', HOOK_PARTS),
+  buildHook('hook', HOOK_PARTS),
+  // A shell line is sure to need the shell's part, and one bundle loads more quickly than two.
+  buildHook('hook-line', Object.fromEntries(Object.entries(HOOK_PARTS).filter(([name]) => name !== 'shell'))),
   build({
     ...perCall('guard/decide'),
     entryPoints: ['src/hook/contained.ts'],

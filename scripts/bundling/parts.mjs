@@ -27,10 +27,15 @@ function lending(paths, exported) {
   return `${imports.join('\n')}\nexport const LENT = { ${entries} };`;
 }
 
-/** `parts` maps the name of each further bundle to patterns for its modules; the first to match counts. The rest go in `main`, with `entry`. */
-export async function buildInParts(options, entry, main, parts) {
+/**
+ * Writes `PROGRAM-PART.js` for each part. `parts` maps their names to patterns for their modules; the first to match
+ * counts. The rest go in the part `main`, with `entry`.
+ */
+export async function buildInParts(options, entry, program, parts) {
   const { inputs } = await inspect({ ...options, entryPoints: [entry] });
-  const homeOf = (path) => Object.keys(parts).find((name) => parts[name].some((pattern) => pattern.test(path))) ?? main;
+  const homeOf = (path) =>
+    Object.keys(parts).find((name) => parts[name].some((pattern) => pattern.test(path))) ?? 'main';
+  // A `require` within a bundle would make esbuild wrap that module, and all that it imports, in functions.
   const crossings = (importer) =>
     (inputs[importer]?.imports ?? []).filter(
       ({ path, original, external, kind }) =>
@@ -48,15 +53,15 @@ export async function buildInParts(options, entry, main, parts) {
     setup(bundler) {
       bundler.onResolve({ filter: /./ }, ({ path: written, importer }) => {
         const { path } = crossings(relative('.', importer)).find(({ original }) => original === written) ?? {};
-        return path && { path: `./${homeOf(path)}.js#${path}`, external: true, sideEffects: false };
+        return path && { path: `./${program}-${homeOf(path)}.js#${path}`, external: true, sideEffects: false };
       });
     },
   };
-  const bundles = [main, ...Object.keys(parts)].map((name) => {
+  const bundles = ['main', ...Object.keys(parts)].map((name) => {
     const own = lent.filter((path) => homeOf(path) === name);
-    const contents = `${name === main ? `export * from './${entry}';` : ''}\n${lending(own, exported)}`;
+    const contents = `${name === 'main' ? `export * from './${entry}';` : ''}\n${lending(own, exported)}`;
     const plugins = [crossing, ...options.plugins];
-    return build({ ...options, plugins, stdin: { contents, resolveDir: '.' }, outfile: `dist/${name}.js` });
+    return build({ ...options, plugins, stdin: { contents, resolveDir: '.' }, outfile: `dist/${program}-${name}.js` });
   });
   await Promise.all(bundles);
 }

@@ -1,5 +1,5 @@
 // The `umwelt` program. It picks the bundle for a command, and loads what that imports only when it is first used.
-import { kindOf, readHead } from '../hook/head';
+import { kindOf, LINE_KINDS, readHead } from '../hook/head';
 import { Bundles } from './bundles';
 
 /** Set by the build. */
@@ -24,9 +24,10 @@ const LONGER_COMMANDS = ['approve', 'check', 'compile', 'diff', 'fmt', 'import',
 const args = process.argv.slice(2);
 const command = COMMAND_NAMES.find((name) => name === args[0]) ?? 'help';
 const head = command === 'hook' && !args.includes('--help') && !args.includes('-h') ? readHead() : undefined;
+const kind = head ? kindOf(head) : '';
 const linked: Exports = {};
 const requireInBundle = Object.assign((id: string): unknown => (linked[id] ??= link(id)), { resolve: require.resolve });
-const bundles = new Bundles(command, head ? kindOf(head) : '', requireInBundle);
+const bundles = new Bundles(command, kind, requireInBundle);
 
 function lazily(load: () => Exports): Exports {
   let module: Exports | undefined;
@@ -57,6 +58,6 @@ function start(name: string, rest: readonly string[]): void {
 if (LONGER_COMMANDS.includes(command) && process.version.startsWith('v20.'))
   (require('node:v8') as typeof import('node:v8')).setFlagsFromString('--interrupt-budget=600000');
 
-if (head) start('./hook-main.js', args.slice(1));
+if (head) start(LINE_KINDS.includes(kind) ? './hook-line-main.js' : './hook-main.js', args.slice(1));
 else if (command === 'run' && args[1] === '--ticket') start('./hook-contained.js', args.slice(2));
 else start('./cli.js', args);

@@ -24,8 +24,8 @@ test.each([
   ['Read', { file_path: 'src/a.txt' }, ['main']],
   ['Edit', { file_path: 'src/a.txt', old_string: 'alpha', new_string: 'beta' }, ['main']],
   ['Edit', { patch: '*** Begin Patch\n*** Delete File: src/a.txt\n*** End Patch' }, ['main']],
-  ['Bash', { command: 'git status && grep -n alpha src/a.txt | head -5' }, ['main', 'shell']],
-  ['Bash', { command: 'mkdir -p src/new' }, ['main', 'shell']],
+  ['Bash', { command: 'git status && grep -n alpha src/a.txt | head -5' }, ['line-main']],
+  ['Bash', { command: 'mkdir -p src/new' }, ['line-main']],
 ])('an everyday %s call, and its result, load only the bundles that they need', (tool, input, bundles) => {
   const { ask, hook, event, write, loadedBy } = warm();
   // Most calls come just after a folder has changed.
