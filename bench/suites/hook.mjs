@@ -4,14 +4,24 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BARE_NODE, bigTree, peer, race, report, scratch, UMWELT, writeFiles } from '../support.mjs';
 
-const FILES = { 'src/app.js': 'app\n', '.env': 'KEY=1\n' };
+/** Enough folders that the hook watches as many as it ever does. */
+const FILES = {
+  ...Object.fromEntries(
+    Array.from({ length: 300 }, (_, n) => [`src/part${n % 8}/unit${n % 75}/item${n}.js`, 'item\n']),
+  ),
+  'src/app.js': 'app\n',
+  '.gitignore': '.env\n',
+  '.env': 'KEY=1\n',
+};
+const EDIT = { file_path: 'src/app.js', old_string: 'app', new_string: 'new' };
 const CALLS = {
   'a shell line': ['Bash', { command: 'git status --short && grep -n app src/app.js | head -5' }],
   'a denied shell line': ['Bash', { command: 'git reset --hard HEAD~1' }],
-  'an edit': ['Edit', { file_path: 'src/app.js', old_string: 'app', new_string: 'new' }],
+  'a read': ['Read', { file_path: 'src/app.js' }],
+  'an edit': ['Edit', EDIT],
+  // Only git can tell which files this changes, so the hook starts a second process.
+  'a line that git is asked about': ['Bash', { command: 'git checkout main' }],
 };
-/** Only git can tell which files this changes, so the hook starts a second process. */
-const GIT_CALL = ['Bash', { command: 'git checkout main' }];
 /** Node's own start varies by 3 ms from run to run. */
 const ROUNDS = 41;
 const BASE = `tool.builtin, exec { allow: true; }
@@ -50,16 +60,28 @@ function answerOf(workspace, argv, input) {
   return output;
 }
 
+/** The work tree is one commit ahead of `main`. */
+function commitTwice(workspace) {
+  const git = (...args) =>
+    run(workspace, ['git', '-c', 'user.name=Bench', '-c', 'user.email=bench@example.test', ...args]);
+  git('init', '-q', '-b', 'main');
+  git('add', '.');
+  git('commit', '-qm', 'Start');
+  git('checkout', '-qb', 'topic');
+  writeFiles(workspace.root, { 'src/app.js': 'app, changed\n' });
+  git('commit', '-qam', 'Change');
+}
+
 async function hooks(rules) {
   const workspace = scratch({ ...FILES, '.umwelt/policy.umw': policyOf(rules) });
-  run(workspace, ['git', 'init', '-q']);
+  commitTwice(workspace);
   run(workspace, [process.execPath, UMWELT, 'install', '--agent', 'claude-code', '--resident']);
   const settings = JSON.parse(readFileSync(join(workspace.root, '.claude/settings.local.json'), 'utf8'));
   const resident = ['sh', '-c', settings.hooks.PreToolUse[0].hooks[0].command];
   const server = spawn(process.execPath, [UMWELT, 'serve'], { cwd: workspace.root, env: workspace.env });
   const socket = String(await once(server.stdout, 'data')).trim();
   try {
-    for (const [name, call] of [...Object.entries(CALLS), ['a line that git is asked about', GIT_CALL]]) {
+    for (const [name, call] of Object.entries(CALLS)) {
       const input = eventOf(workspace, call);
       for (const argv of [hookOf(workspace), resident]) answerOf(workspace, argv, input);
       const commands = {

@@ -1,9 +1,10 @@
-import { type Dirent, type Stats, statSync } from 'node:fs';
+import { type Dirent, statSync } from 'node:fs';
 import { listUnobserved } from '../../world/listing';
+import { type Entry, unobservedEntryAt } from '../system/entry';
 
 export type EntryType = 'file' | 'folder' | 'link';
 
-export function typeOf(entry: Dirent | Stats): EntryType {
+export function typeOf(entry: Dirent | Entry): EntryType {
   if (entry.isSymbolicLink()) return 'link';
   return entry.isDirectory() ? 'folder' : 'file';
 }
@@ -14,7 +15,9 @@ export function entriesOf(folder: string): Dirent[] {
 }
 
 /** What a path leads to, through any links. */
-export function targetAt(path: string): Stats | undefined {
+export function targetAt(path: string): Entry | undefined {
+  const entry = unobservedEntryAt(path);
+  if (!entry?.isSymbolicLink()) return entry;
   try {
     return statSync(path, { throwIfNoEntry: false });
   } catch {

@@ -13,8 +13,8 @@ import { CLOCK_SLACK_MS } from './outlines';
 /** A remembered search is checked against this many of the shallowest folders, and repeated whole when this old. */
 const WATCHED_FOLDERS = 64;
 const MAX_AGE_MS = 10 * 60_000;
-/** Past this many folders, a walk is quicker than a glance, since it skips those that no rule tells apart. */
-const MAX_GLANCED = 100;
+/** More than these are not worth looking through at every call. */
+const FEW = { folders: 8, entries: 400 };
 /** Each round follows one more link, and the kernel follows no more than 40 on one path. */
 const MAX_ROUNDS = 40;
 
@@ -50,7 +50,8 @@ export class LinkFinder {
       for (const [folder, stamp] of last.stamps) this.stamps.set(folder, stamp);
       const isNew = (folder: string): boolean =>
         !this.stamps.has(folder) && (entryAt(folder)?.ctimeMs ?? 0) >= last.time - CLOCK_SLACK_MS;
-      if (!this.glance(changed, isNew)) this.walk(changed, isNew);
+      if (this.surelyHoldNoLink(changed, isNew)) return this.links;
+      this.walk(changed, isNew);
     }
     const time = isRecent ? last.time : Date.now();
     // A target can hold links of its own, whose names are restricted only now.
@@ -62,24 +63,18 @@ export class LinkFinder {
     return this.links;
   }
 
-  /** Nearly every edit changes a folder, and nearly none makes a link. True if it saw none, which needs no rule to tell. */
-  private glance(roots: readonly string[], mayEnter: (folder: string) => boolean): boolean {
+  /** Nearly every edit changes a folder, and nearly none makes a link. Seeing that takes no rule, and no new note. */
+  private surelyHoldNoLink(roots: readonly string[], mayEnter: (folder: string) => boolean): boolean {
     const folders = new Set([...roots, ...this.disk.names.turningPoints.filter(mayEnter)]);
-    const stamps: [folder: string, stamp: string][] = [];
+    let seen = 0;
     for (const folder of folders) {
-      if (stamps.push([folder, stampOf(folder)]) > MAX_GLANCED) return false;
+      if (folders.size > FEW.folders) return false;
       for (const entry of this.disk.list(folder) ?? []) {
-        if (entry.isSymbolicLink()) return false;
+        if (entry.isSymbolicLink() || ++seen > FEW.entries) return false;
         if (entry.isDirectory() && mayEnter(childOf(folder, entry.name))) folders.add(childOf(folder, entry.name));
       }
     }
-    for (const [folder, stamp] of stamps) this.watch(folder, stamp);
     return true;
-  }
-
-  private watch(folder: string, stamp?: string): void {
-    if (this.stamps.size < WATCHED_FOLDERS || this.stamps.has(folder))
-      this.stamps.set(folder, stamp ?? stampOf(folder));
   }
 
   private walk(roots: readonly string[], mayEnter: (folder: string) => boolean): void {
@@ -92,7 +87,7 @@ export class LinkFinder {
     }
     for (const { path, cursor } of pending) {
       if (cursor.isSettled && !this.isRestricted(path, cursor, cursor.ordinaryName)) continue;
-      this.watch(path);
+      if (this.stamps.size < WATCHED_FOLDERS || this.stamps.has(path)) this.stamps.set(path, stampOf(path));
       const outline = disk.outlines.of(path, cursor);
       for (const name of outline?.folders ?? []) {
         const child = childOf(path, name);
