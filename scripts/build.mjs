@@ -1,6 +1,8 @@
-import { chmodSync, existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, resolve } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
+import { Script } from 'node:vm';
 import { build } from 'esbuild';
 import { buildInParts } from './bundling/parts.mjs';
 import { borrowedFromCli, bundledSqlite, ownParser, sharedLibraries } from './bundling/plugins.mjs';
@@ -95,10 +97,17 @@ await Promise.all([
   build({
     ...own,
     minifyIdentifiers: true,
-    entryPoints: ['src/cli/launcher.ts'],
+    entryPoints: ['src/cli/start.ts'],
     // For a `.js` file, Node would first look for a package.json and parse it.
     outfile: 'dist/umwelt.cjs',
     banner: { js: '#!/usr/bin/env node' },
+  }),
+  build({
+    ...own,
+    ...wrapped,
+    minifyIdentifiers: true,
+    entryPoints: ['src/cli/launcher.ts'],
+    outfile: 'dist/launcher.js',
   }),
   build({ ...own, ...wrapped, entryPoints: ['src/cli/main.ts'], outfile: 'dist/cli.js' }),
   buildHook('hook', HOOK_PARTS),
@@ -116,6 +125,12 @@ await Promise.all([
   }),
 ]);
 chmodSync('dist/umwelt.cjs', 0o755);
+
+// The cache must hold every function, and name the same flags as a plain start of Node has.
+setFlagsFromString('--no-lazy');
+const launcher = new Script(readFileSync('dist/launcher.js', 'utf8'));
+setFlagsFromString('--lazy');
+writeFileSync('dist/launcher.cache', launcher.createCachedData());
 
 // The catalogues are compiled once, here, so that no command parses their YAML.
 const compiler = resolve('dist/compile-catalogue.js');

@@ -1,32 +1,18 @@
 // Runs the bundles beside the launcher with V8's code cache, because parsing them would take longer than most commands
 // do. Each command, and each kind of hook event, has its own cache, which holds just the functions that it ran.
-import { closeSync, openSync, readSync } from 'node:fs';
 import { Script } from 'node:vm';
 import { isSealed, writeCache } from '../system/caches';
 import { stampOf } from '../system/files';
 import { shortName, stateFolder } from '../system/folders';
+import { peek } from './peek';
 
 /** A cache starts with a list of the routes whose functions it holds. V8 would copy data that is not aligned. */
 const ROUTES_BYTES = 4096;
-const MAX_FILE_BYTES = 4 * 2 ** 20;
 
 interface Loaded {
   exports: unknown;
   readonly routes: string;
   save(routes: string): void;
-}
-
-/** Fresh memory costs more than reading into it does, so every file goes through this. Only what is used is paged in. */
-const room = Buffer.allocUnsafeSlow(MAX_FILE_BYTES);
-
-/** A file's bytes, until the next one is read. */
-function peek(path: string): Buffer {
-  const descriptor = openSync(path, 'r');
-  let size = 0;
-  for (let length = -1; length !== 0; size += length)
-    length = readSync(descriptor, room, size, room.length - size, size);
-  closeSync(descriptor);
-  return room.subarray(0, size);
 }
 
 export class Bundles {

@@ -1,4 +1,4 @@
-// The `umwelt` program. It picks the bundle for a command, and loads what that imports only when it is first used.
+// Picks the bundle for a command, and loads what that imports only when it is first used.
 import { kindOf, LINE_KINDS, readHead } from '../hook/head';
 import { Bundles } from './bundles';
 
