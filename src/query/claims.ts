@@ -60,49 +60,60 @@ export interface CompoundInfo {
   readonly formula: Formula;
 }
 
-export const CLAIM_QUERY = `select claims.*, rules.file, rules.line as rule_line, rules."column", rules.justification,
-    selectors.text, selectors.target, selectors.specificity, selectors.reasons, selectors.binding,
+/** So wide a row is read as a list, which takes a fraction of the time and memory that an object does. */
+export const CLAIM_QUERY = `select claims.policy, property, value, amount, tier, claims.compound, restricts, implied,
+    rules.justification, claims.rule_id, file, rules.line, "column", selectors.text, target, specificity, reasons, binding,
     (select json_group_array(json_object('compound', compound, 'type', type, 'text', conditions.text))
-      from conditions join compounds on compounds.id = compound where selector = claims.selector) as conditions
+      from conditions join compounds on compounds.id = compound where selector = claims.selector)
   from claims left join rules on rules.id = claims.rule_id left join selectors on selectors.id = claims.selector
   where claims.id = ?`;
 
-export interface ClaimRow extends Pick<Claim, 'id' | 'property' | 'value' | 'amount' | 'tier' | 'compound'> {
-  readonly policy: number;
-  readonly rule_id: number | null;
-  readonly restricts: number;
-  readonly implied: number;
-  readonly file: string;
-  readonly rule_line: number;
-  readonly column: number;
-  readonly justification: string | null;
-  readonly text: string;
-  readonly target: string;
-  readonly specificity: string;
-  readonly reasons: string;
-  readonly binding: string | null;
-  readonly conditions: string;
-}
+type RuleColumns = [
+  id: number | null,
+  file: string,
+  line: number,
+  column: number,
+  selector: string,
+  target: string,
+  specificity: string,
+  reasons: string,
+  binding: string | null,
+  conditions: string,
+];
 
-function ruleOf(row: ClaimRow, id: number): RuleInfo {
+export type ClaimColumns = [
+  policy: number,
+  property: string,
+  value: string | null,
+  amount: number | null,
+  tier: Claim['tier'],
+  compound: number,
+  restricts: number,
+  implied: number,
+  justification: string | null,
+  ...RuleColumns,
+];
+
+function ruleOf(columns: RuleColumns): RuleInfo | undefined {
+  const [id, file, line, column, selector, target, specificity, reasons, binding, conditions] = columns;
+  if (id === null) return undefined;
   return {
     id,
-    file: row.file,
-    line: row.rule_line,
-    column: row.column,
-    selector: row.text,
-    target: row.target,
-    specificity: row.specificity.split(',').map(Number),
-    reasons: JSON.parse(row.reasons),
-    conditions: JSON.parse(row.conditions),
-    binding: row.binding ?? undefined,
+    file,
+    line,
+    column,
+    selector,
+    target,
+    specificity: specificity.split(',').map(Number),
+    reasons: JSON.parse(reasons),
+    conditions: JSON.parse(conditions),
+    binding: binding ?? undefined,
   };
 }
 
-export function claimOf(row: ClaimRow, policy: PolicyInfo): Claim {
-  const { id, property, value, amount, tier, compound } = row;
-  const rule = row.rule_id === null ? undefined : ruleOf(row, row.rule_id);
-  const justification = row.justification ?? policy.justification;
+export function claimOf(id: number, columns: ClaimColumns, policies: readonly PolicyInfo[]): Claim {
+  const [policyId, property, value, amount, tier, compound, restricts, implied, justification, ...rule] = columns;
+  const policy = policies[policyId - 1] as PolicyInfo;
   return {
     id,
     property,
@@ -111,10 +122,10 @@ export function claimOf(row: ClaimRow, policy: PolicyInfo): Claim {
     tier,
     compound,
     policy,
-    rule,
-    justification,
-    restricts: row.restricts === 1,
-    isImplied: row.implied === 1,
+    rule: ruleOf(rule),
+    justification: justification ?? policy.justification,
+    restricts: restricts === 1,
+    isImplied: implied === 1,
   };
 }
 

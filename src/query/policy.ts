@@ -4,7 +4,7 @@ import { remembered } from '../system/groups';
 import type { Connection, Statement } from '../system/sqlite';
 import { suggestion } from '../system/text';
 import type { Answer } from './answer';
-import { CLAIM_QUERY, type Claim, type ClaimRow, type CompoundInfo, claimOf } from './claims';
+import { CLAIM_QUERY, type Claim, type ClaimColumns, type CompoundInfo, claimOf } from './claims';
 import { Contests } from './contests';
 import { type Active, type Context, type Entity, factsOf, NONE } from './entity';
 import type { Header, Meta, PolicyInfo, TypeInfo } from './header';
@@ -114,8 +114,8 @@ export class Policy {
 
   claim(id: number): Claim {
     return remembered(this.claims, id, () => {
-      const row = this.statement<ClaimRow>(CLAIM_QUERY).get(id) as ClaimRow;
-      return claimOf(row, this.header.policies[row.policy - 1] as PolicyInfo);
+      const columns = this.statement(CLAIM_QUERY).raw().get(id) as ClaimColumns;
+      return claimOf(id, columns, this.header.policies);
     });
   }
 

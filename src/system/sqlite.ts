@@ -21,9 +21,9 @@ export function sqliteFolder(): string {
 function load(): NonNullable<typeof open> {
   const folder = sqliteFolder();
   const addonFile = join(folder, 'build/Release/better_sqlite3.node');
-  const { version } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  const manifest = readFileSync(join(folder, 'package.json'), 'utf8');
   const isBuilt = existsSync(addonFile);
-  const fits = isBuilt && typeof BUNDLED_SQLITE === 'string' && version === BUNDLED_SQLITE;
+  const fits = isBuilt && typeof BUNDLED_SQLITE === 'string' && manifest.includes(`"version": "${BUNDLED_SQLITE}"`);
   const Database: typeof Sqlite = fits ? require('bundled:better-sqlite3') : require('better-sqlite3');
   const addon = { exports: {} };
   if (fits) process.dlopen(addon, addonFile);
