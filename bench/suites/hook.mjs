@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { BARE_NODE, bigTree, peer, race, report, scratch, UMWELT, writeFiles } from '../support.mjs';
 
@@ -23,7 +23,7 @@ const CALLS = {
   'a line that git is asked about': ['Bash', { command: 'git checkout main' }],
 };
 /** Node's own start varies by 3 ms from run to run. */
-const ROUNDS = 41;
+const ROUNDS = 61;
 const BASE = `tool.builtin, exec { allow: true; }
 file { visible: true; editable: true; }
 exec:command("git reset *")[flags~="hard"] { allow: false; }
@@ -52,6 +52,7 @@ function binOf(name) {
 const run = ({ root, env }, [program, ...args], input) =>
   spawnSync(program, args, { cwd: root, env, input, encoding: 'utf8' });
 const hookOf = ({ root }) => [process.execPath, UMWELT, 'hook', '--agent', 'claude-code', '--workspace', root];
+const peerHook = () => [...binOf('cc-safety-net'), 'hook', '--coding-cli'];
 
 /** A hook that fails is quick too, and must not be timed. */
 function answerOf(workspace, argv, input) {
@@ -73,6 +74,7 @@ function commitTwice(workspace) {
 }
 
 async function hooks(rules) {
+  const size = `${rules.toLocaleString('en')} rules`;
   const workspace = scratch({ ...FILES, '.umwelt/policy.umw': policyOf(rules) });
   commitTwice(workspace);
   run(workspace, [process.execPath, UMWELT, 'install', '--agent', 'claude-code', '--resident']);
@@ -88,11 +90,11 @@ async function hooks(rules) {
         node: BARE_NODE,
         hook: { argv: hookOf(workspace), input },
         resident: { argv: resident, input },
-        peer: { argv: [...binOf('cc-safety-net'), 'hook', '--coding-cli'], input },
+        peer: { argv: peerHook(), input },
         curl: { argv: ['sh', '-c', 'curl -qs --noproxy "*" --unix-socket "$0" -d @- http://umwelt/', socket], input },
       };
       const times = race(workspace, commands, ROUNDS);
-      const work = `${name}, ${rules.toLocaleString('en')} rules`;
+      const work = `${name}, ${size}`;
       report(`hook: ${work}`, times.hook, '`node -e 0`', times.node, { atMost: 1.7 });
       report(`hook: ${work}`, times.hook, 'cc-safety-net', times.peer, { atLeast: 1.5 });
       report(`resident hook: ${work}`, times.resident, 'cc-safety-net', times.peer, { atLeast: 5 });
@@ -100,6 +102,27 @@ async function hooks(rules) {
     }
   } finally {
     server.kill();
+  }
+  diskCalls(workspace, size);
+}
+
+/** The hook looks through folders for these. The peer never does, so they are timed beside it with no target. */
+function diskCalls(workspace, size) {
+  const changeFolder = () => {
+    writeFiles(workspace.root, { 'src/draft': '' });
+    rmSync(join(workspace.root, 'src/draft'));
+  };
+  const calls = [
+    ['an edit after a folder changed', ['Edit', EDIT], changeFolder],
+    ['a search of all files', ['Grep', { pattern: 'app' }]],
+  ];
+  for (const [name, call, before] of calls) {
+    const input = eventOf(workspace, call);
+    answerOf(workspace, hookOf(workspace), input);
+    const hook = { argv: hookOf(workspace), input, before };
+    const times = race(workspace, { node: BARE_NODE, hook, peer: { argv: peerHook(), input } }, 21);
+    report(`hook: ${name}, ${size}`, times.hook, '`node -e 0`', times.node);
+    report(`hook: ${name}, ${size}`, times.hook, 'cc-safety-net', times.peer);
   }
 }
 
