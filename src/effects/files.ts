@@ -37,7 +37,7 @@ export class Files {
     if (effect.kind === 'read') return;
     this.pending.push(effect);
     if (effect.kind === 'delete') this.removes = true;
-    if (/(?:ignore|\/info\/exclude)$/.test(effect.path)) this.changesIgnores = true;
+    if (effect.path.endsWith('ignore') || effect.path.endsWith('/info/exclude')) this.changesIgnores = true;
   }
 
   noteLink(path: string, target: string): void {

@@ -23,11 +23,12 @@ export function stateFolder(): string {
 
 /** A short file name for a long key. Not collision-proof: whoever reads the file checks the key. */
 export function shortName(key: string): string {
+  const { imul } = Math;
   let high = 0x811c9dc5;
   let low = 0x9e3779b9;
   for (let index = 0; index < key.length; index++) {
-    high = Math.imul(high ^ key.charCodeAt(index), 0x01000193);
-    low = Math.imul(low ^ (high >>> 7), 0x85ebca6b);
+    high = imul(high ^ key.charCodeAt(index), 0x01000193);
+    low = imul(low ^ (high >>> 7), 0x85ebca6b);
   }
   return (high >>> 0).toString(36) + (low >>> 0).toString(36);
 }

@@ -25,7 +25,7 @@ function beforeTool(origin: Origin, payload: Fields, hookEventName: string, work
   const call = { tool: text(payload, 'tool_name'), input: object(payload, 'tool_input'), cwd: origin.cwd };
   // A skill's inline command is refused if a hook changes it.
   const inSkill = hookEventName === 'PreSkillShellCommand';
-  const isShell = /^(Bash|Monitor)$/.test(call.tool) && typeof call.input.command === 'string';
+  const isShell = (call.tool === 'Bash' || call.tool === 'Monitor') && typeof call.input.command === 'string';
   const answer = (reply: Reply): object => {
     const { decision, message, observed, command } = reply;
     // Allowing skips the client's prompt. Its deny and ask rules still win, but these would not.
