@@ -87,12 +87,18 @@ export function race({ root, env }, commands, rounds = 15) {
 const rounded = (value) => String(Number(value.toPrecision(3)));
 
 /** Prints one ratio. `atMost` is for a floor (ours ÷ theirs), `atLeast` for a peer (theirs ÷ ours). */
-export function report(work, ours, other, theirs, { atMost, atLeast, unit = 'ms' } = {}) {
-  const ratio = atLeast === undefined ? ours / theirs : theirs / ours;
+export function report(
+  work,
+  ours,
+  other,
+  theirs,
+  { atMost, atLeast, isPeer = atLeast !== undefined, unit = 'ms' } = {},
+) {
+  const ratio = isPeer ? theirs / ours : ours / theirs;
   const target = atLeast ?? atMost;
   const isMet = target === undefined ? undefined : atLeast === undefined ? ratio <= target : ratio >= target;
   results.push({ work, ratio, isMet });
-  const comparison = `${rounded(ratio)}× ${atLeast === undefined ? '' : 'faster than '}${other}`;
+  const comparison = `${rounded(ratio)}× ${isPeer ? 'faster than ' : ''}${other}`;
   const verdict = target === undefined ? '' : `target ${target}×${isMet ? '' : ' MISSED'}`;
   console.log(
     `  ${work.padEnd(58)} ${`${rounded(ours)} / ${rounded(theirs)} ${unit}`.padEnd(22)} ${comparison.padEnd(36)} ${verdict}`.trimEnd(),

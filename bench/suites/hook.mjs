@@ -73,22 +73,57 @@ function commitTwice(workspace) {
   git('commit', '-qam', 'Change');
 }
 
+/** Installs the hook, and gives the shell command that a client would run. */
+function install(workspace, ...options) {
+  run(workspace, [process.execPath, UMWELT, 'install', '--agent', 'claude-code', ...options]);
+  const settings = JSON.parse(readFileSync(join(workspace.root, '.claude/settings.local.json'), 'utf8'));
+  return settings.hooks.PreToolUse[0].hooks[0].command;
+}
+
+/** The hook's own process in such a command, with the options that it gives to Node. */
+function processIn(workspace, command) {
+  const options = command.match(/ --\S+(?=.* hook --agent)/g).map((option) => option.trim());
+  return hookOf(workspace).toSpliced(1, 0, ...options);
+}
+
+/** These have no target: the first two start the hook in another way, and for the others it looks through folders. */
+function variations(workspace, command, size) {
+  const changeFolder = () => {
+    writeFiles(workspace.root, { 'src/draft': '' });
+    rmSync(join(workspace.root, 'src/draft'));
+  };
+  const [edit, search] = [CALLS['an edit'], ['Grep', { pattern: 'app' }]].map((call) => eventOf(workspace, call));
+  const argv = processIn(workspace, command);
+  const inShell = (words) => ['sh', '-c', '"$@"', 'sh', ...words];
+  for (const [name, hook, peerArgv = peerHook()] of [
+    ["an edit, without Node's options", { argv: hookOf(workspace), input: edit }],
+    ['an edit, in its shell', { argv: ['sh', '-c', command], input: edit }, inShell(peerHook())],
+    ['an edit after a folder changed', { argv, input: edit, before: changeFolder }],
+    ['a search of all files', { argv, input: search }],
+  ]) {
+    answerOf(workspace, hook.argv, hook.input);
+    const times = race(workspace, { node: BARE_NODE, hook, peer: { argv: peerArgv, input: hook.input } }, 31);
+    report(`hook: ${name}, ${size}`, times.hook, '`node -e 0`', times.node);
+    report(`hook: ${name}, ${size}`, times.hook, 'cc-safety-net', times.peer, { isPeer: true });
+  }
+}
+
 async function hooks(rules) {
   const size = `${rules.toLocaleString('en')} rules`;
   const workspace = scratch({ ...FILES, '.umwelt/policy.umw': policyOf(rules) });
   commitTwice(workspace);
-  run(workspace, [process.execPath, UMWELT, 'install', '--agent', 'claude-code', '--resident']);
-  const settings = JSON.parse(readFileSync(join(workspace.root, '.claude/settings.local.json'), 'utf8'));
-  const resident = ['sh', '-c', settings.hooks.PreToolUse[0].hooks[0].command];
+  const resident = ['sh', '-c', install(workspace, '--resident')];
+  const command = install(workspace);
+  const hook = processIn(workspace, command);
   const server = spawn(process.execPath, [UMWELT, 'serve'], { cwd: workspace.root, env: workspace.env });
   const socket = String(await once(server.stdout, 'data')).trim();
   try {
     for (const [name, call] of Object.entries(CALLS)) {
       const input = eventOf(workspace, call);
-      for (const argv of [hookOf(workspace), resident]) answerOf(workspace, argv, input);
+      for (const argv of [hook, resident]) answerOf(workspace, argv, input);
       const commands = {
         node: BARE_NODE,
-        hook: { argv: hookOf(workspace), input },
+        hook: { argv: hook, input },
         resident: { argv: resident, input },
         peer: { argv: peerHook(), input },
         curl: { argv: ['sh', '-c', 'curl -qs --noproxy "*" --unix-socket "$0" -d @- http://umwelt/', socket], input },
@@ -103,27 +138,7 @@ async function hooks(rules) {
   } finally {
     server.kill();
   }
-  diskCalls(workspace, size);
-}
-
-/** The hook looks through folders for these. The peer never does, so they are timed beside it with no target. */
-function diskCalls(workspace, size) {
-  const changeFolder = () => {
-    writeFiles(workspace.root, { 'src/draft': '' });
-    rmSync(join(workspace.root, 'src/draft'));
-  };
-  const calls = [
-    ['an edit after a folder changed', ['Edit', EDIT], changeFolder],
-    ['a search of all files', ['Grep', { pattern: 'app' }]],
-  ];
-  for (const [name, call, before] of calls) {
-    const input = eventOf(workspace, call);
-    answerOf(workspace, hookOf(workspace), input);
-    const hook = { argv: hookOf(workspace), input, before };
-    const times = race(workspace, { node: BARE_NODE, hook, peer: { argv: peerHook(), input } }, 21);
-    report(`hook: ${name}, ${size}`, times.hook, '`node -e 0`', times.node);
-    report(`hook: ${name}, ${size}`, times.hook, 'cc-safety-net', times.peer);
-  }
+  variations(workspace, command, size);
 }
 
 function containedCall(name, workspace, rounds) {

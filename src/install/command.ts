@@ -20,6 +20,9 @@ const OR_BLOCK = `|| { echo 'umwelt: the hook gave no answer, so the call is den
 /** Setting up TLS and the locale is a tenth of curl's time, and this request needs neither. */
 const QUICK_CURL = 'LC_ALL=C GNUTLS_NO_IMPLICIT_INIT=1 OPENSSL_CONF=/dev/null';
 
+/** The hook needs no spare threads, link lookups, WebAssembly or warnings, and Node starts sooner without them. */
+const NODE_OPTIONS = ['--v8-pool-size=1', '--preserve-symlinks-main', '--disable-wasm-trap-handler', '--no-warnings'];
+
 const line = (...words: string[]): string => words.map(shellWord).join(' ');
 
 function processCommand(installation: Installation, seconds: number): string {
@@ -27,7 +30,8 @@ function processCommand(installation: Installation, seconds: number): string {
   const timeout = systemProgram('timeout');
   const limit = timeout ? [timeout, '-s', 'KILL', String(seconds)] : [];
   const cleared = NODE_VARIABLES.map((name) => `${name}=`).join(' ');
-  return `${cleared} ${line(...limit, process.execPath, PROGRAM, 'hook', ...hookArguments(installation))}`;
+  const options = NODE_OPTIONS.filter((option) => process.allowedNodeEnvironmentFlags.has(option));
+  return `${cleared} ${line(...limit, process.execPath, ...options, PROGRAM, 'hook', ...hookArguments(installation))}`;
 }
 
 function requestCommand({ adapter, source, sandbox, observe }: Installation, seconds: number): string {
