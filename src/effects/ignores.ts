@@ -17,15 +17,20 @@ function linesIn(file: string): string[] {
   const entry = entryAt(file);
   if (!entry) return [];
   if (!entry.isFile() || entry.size > MAX_BYTES) return ['!{*}'];
-  return readFileSync(file, 'utf8').match(/^(?!#).*\S/gm) ?? [];
+  const text = readFileSync(file, 'utf8');
+  // ripgrep gives up at bytes that are not UTF-8, even in a comment, so that any pattern may be lost.
+  return [...(text.match(/^(?!#).+/gm) ?? []), ...(text.includes('\ufffd') ? ['\ufeff*'] : [])];
 }
 
 const isException = (line: string): boolean => /^\ufeff?!/.test(line);
 
+/** Git and ripgrep differ on a byte order mark, named classes, white space at the end, and braces. */
+const isDisputed = (line: string): boolean => /^\ufeff|\[:|[^\S ]\s*$|^!.*\{/.test(line);
+
 /** Whether a line could be about an entry of this name, in whatever folder. */
 function mayName(line: string, name: string): boolean {
-  const last = line.replace(/^\ufeff?!?(?:.*\/(?!$))?|\/$/g, '');
-  return /[{\\]|\[[^\]]*\//.test(line) || wildcard(last, { anyCase: true })(name);
+  const last = line.trimEnd().replace(/^\ufeff?!?(?:.*\/(?!$))?|\/$/g, '');
+  return /[{\\]|\[[^\]]*[/:]/.test(line) || wildcard(last, { anyCase: true })(name);
 }
 
 /** The ignore files that bear on a search from a real folder. Paths are real, and below it. */
@@ -52,19 +57,17 @@ export class IgnoreFiles {
   mayOverrule(path: string): boolean {
     const folders = ancestorsOf(path);
     if (this.linesOf(folders, SEARCH_TOOLS_OWN).some(isException)) return true;
-    // Braces are a choice for search tools, and plain text for git.
-    const shared = [...this.general, ...this.linesOf(folders, SHARED_WITH_GIT)];
-    return shared.some((line) => isException(line) && line.includes('{')) || this.mayMisplace(path);
+    const doubtful = [...this.general, ...this.linesOf(folders, SHARED_WITH_GIT)].filter(isDisputed);
+    const names = relative(this.root, path).split('/');
+    return [...doubtful, ...this.misplaced()].some((line) => names.some((name) => mayName(line, name)));
   }
 
   /** Given a subfolder, ripgrep 13 tries the patterns from above it on the wrong path. That matters if one holds a slash. */
-  private mayMisplace(path: string): boolean {
-    if (this.root === this.top) return false;
+  private misplaced(): string[] {
+    if (this.root === this.top) return [];
     const above = ancestorsOf(this.root).filter((folder) => isWithin(folder, this.top));
-    const names = relative(this.root, path).split('/');
-    return [...this.general, ...this.linesOf(above, SHARED_WITH_GIT)].some(
-      (line) => /\/./.test(line.replace(/^!?\*\*\//, '')) && names.some((name) => mayName(line, name)),
-    );
+    const lines = [...this.general, ...this.linesOf(above, SHARED_WITH_GIT)];
+    return lines.filter((line) => /\/./.test(line.trimEnd().replace(/^!?\*\*\//, '')));
   }
 
   private linesOf(folders: readonly string[], names: readonly string[]): string[] {

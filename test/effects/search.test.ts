@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { decide } from '../../src/guard/decide';
@@ -34,6 +35,20 @@ describe('a search that heeds ignore files', () => {
     ['it, in a way that git does not read', { '.gitignore': '.env\n!{.env,x}\n' }, 'deny'],
   ])('skips a dotfile unless an exception names %s', (_, tree, verdict) => {
     expect(searchable('file[name=".env"]', { '.env': 'x', ...tree }).verdictOf('rg x')).toBe(verdict);
+  });
+
+  test.each([
+    ['plainly', 'key\n', 'allow'],
+    ['with Windows line ends', 'a\r\nkey\r\n', 'allow'],
+    ['after a byte order mark and another line', '\ufeffa\nkey\n', 'allow'],
+    ['just after a byte order mark', '\ufeffkey\n', 'deny'],
+    ['after a comment in Latin-1', Buffer.from('# café\nkey\n', 'latin1'), 'deny'],
+    ['with a named class', 'k[[:alpha:]]y\n', 'deny'],
+    ['and takes it back before a tab', 'key\n!key\t\n', 'deny'],
+  ])('goes by ripgrep where a file is ignored %s', (_, text, verdict) => {
+    const { root, verdictOf } = searchable('file#/key', { key: 'x' });
+    writeFileSync(join(root, '.gitignore'), text);
+    expect(verdictOf('rg x')).toBe(verdict);
   });
 
   test('cannot make the exception in the same line', () => {
