@@ -98,6 +98,7 @@ await Promise.all([
     ...own,
     minifyIdentifiers: true,
     entryPoints: ['src/cli/start.ts'],
+    define: { BUILT_BY: JSON.stringify(process.version + process.arch + process.execPath) },
     // For a `.js` file, Node would first look for a package.json and parse it.
     outfile: 'dist/umwelt.cjs',
     banner: { js: '#!/usr/bin/env node' },

@@ -1,6 +1,6 @@
 import { isAbsolute } from 'node:path';
 import { parseAddress } from '../patterns/hosts';
-import type { Effect, PathEffect, Tree, UnknownEffect, WriteEffect } from './effect';
+import { type Effect, heedsIgnores, type PathEffect, type Tree, type UnknownEffect, type WriteEffect } from './effect';
 import { holdsAny } from './found';
 import { isKnown, type Place } from './holes';
 import type { Draft, Scene } from './scene';
@@ -136,8 +136,7 @@ export class Action {
       : asked && files.isFolder(from ?? place.path)
         ? asked
         : undefined;
-    const heedsIgnores = tree?.git === 'unignored' || tree?.git === 'searched';
-    return heedsIgnores && files.changesIgnores ? { ...tree, git: undefined } : tree;
+    return heedsIgnores(tree?.git) && files.changesIgnores ? { ...tree, git: undefined } : tree;
   }
 
   /** Takes `host` or `host:port`. */

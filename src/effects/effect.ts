@@ -43,6 +43,10 @@ export interface Tree {
   readonly committed?: boolean;
 }
 
+export function heedsIgnores(standing: Tree['git']): boolean {
+  return standing === 'unignored' || standing === 'searched';
+}
+
 interface OnPath {
   /** Absolute, but as it was spelled: `..` and links are still to be resolved. */
   readonly path: string;

@@ -27,10 +27,17 @@ const isException = (line: string): boolean => /^\ufeff?!/.test(line);
 /** Git and ripgrep differ on a byte order mark, named classes, white space at the end, and braces. */
 const isDisputed = (line: string): boolean => /^\ufeff|\[:|[^\S ]\s*$|^!.*\{/.test(line);
 
-/** Whether a line could be about an entry of this name, in whatever folder. */
-function mayName(line: string, name: string): boolean {
-  const last = line.trimEnd().replace(/^\ufeff?!?(?:.*\/(?!$))?|\/$/g, '');
-  return /[{\\]|\[[^\]]*[/:]/.test(line) || wildcard(last, { anyCase: true })(name);
+/** Whether a line could be about one of these names, on a way that has only the folders of this path, in whatever order. */
+function mayName(line: string, names: readonly string[], path: string): boolean {
+  if (/[{\\]|\[[^\]]*[/:]/.test(line)) return true;
+  const steps = line
+    .trimEnd()
+    .replace(/^\ufeff?!?/, '')
+    .split('/')
+    .filter(Boolean)
+    .map((step) => wildcard(step, { anyCase: true }));
+  const last = steps.pop();
+  return last !== undefined && names.some(last) && steps.every((step) => path.split('/').some(step));
 }
 
 /** The ignore files that bear on a search from a real folder. Paths are real, and below it. */
@@ -50,7 +57,7 @@ export class IgnoreFiles {
   /** Whether a `!` line may name an entry. A dotfile that one names is searched. */
   mayExcept(path: string): boolean {
     const lines = this.linesOf(ancestorsOf(path), [...SHARED_WITH_GIT, ...SEARCH_TOOLS_OWN]);
-    return [...this.general, ...lines].some((line) => isException(line) && mayName(line, basename(path)));
+    return [...this.general, ...lines].some((line) => isException(line) && mayName(line, [basename(path)], path));
   }
 
   /** Whether search tools may read what git ignores. */
@@ -59,7 +66,7 @@ export class IgnoreFiles {
     if (this.linesOf(folders, SEARCH_TOOLS_OWN).some(isException)) return true;
     const doubtful = [...this.general, ...this.linesOf(folders, SHARED_WITH_GIT)].filter(isDisputed);
     const names = relative(this.root, path).split('/');
-    return [...doubtful, ...this.misplaced()].some((line) => names.some((name) => mayName(line, name)));
+    return [...doubtful, ...this.misplaced()].some((line) => mayName(line, names, path));
   }
 
   /** Given a subfolder, ripgrep 13 tries the patterns from above it on the wrong path. That matters if one holds a slash. */

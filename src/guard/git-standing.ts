@@ -2,7 +2,7 @@
 import { relative } from 'node:path';
 import { askGit } from '../../world/git';
 import { ancestorsOf, isWithin } from '../../world/paths';
-import type { Tree } from '../effects/effect';
+import { heedsIgnores, type Tree } from '../effects/effect';
 import { IgnoreFiles } from '../effects/ignores';
 import { type Repository, repositoryAt } from '../effects/repository';
 import { isGitData } from './session/changes';
@@ -13,8 +13,6 @@ type Standing = NonNullable<Tree['git']>;
 function ask({ root }: Repository, standing: Standing, args: readonly string[]): string | undefined {
   return askGit(root, [...(standing === 'searched' ? ['-c', 'core.ignoreCase=false'] : []), ...args]);
 }
-
-const heedsIgnores = (standing: Standing): boolean => standing === 'unignored' || standing === 'searched';
 
 /** A folder that is named is searched even if it is ignored. */
 function startsIgnored(repository: Repository, standing: Standing, root: string): boolean {

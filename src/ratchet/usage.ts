@@ -12,7 +12,7 @@ import { type Claim, whereOf } from '../query/claims';
 import type { Entity } from '../query/entity';
 import type { Policy } from '../query/policy';
 import type { Scope } from '../query/scope';
-import { Disk } from '../survey/disk';
+import { ANY_NAME, Disk } from '../survey/disk';
 import { entryAt } from '../system/files';
 import { groupBy } from '../system/groups';
 import { distinctCalls, type PastCall, type Repeated } from './history';
@@ -43,9 +43,6 @@ export interface Evidence {
 export interface Replayed extends Repeated {
   readonly decision: Decision;
 }
-
-/** Stands for any entry of a folder. */
-const ANY_NAME = '\u2026';
 
 const keyOfClaim = ({ rule, property, isImplied }: Claim): string =>
   [rule?.file, rule?.line, rule?.column, rule?.selector, property, isImplied].join();

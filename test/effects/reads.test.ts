@@ -75,6 +75,8 @@ const SHOWN = rows(`
   src/key.pem tar --exclude=./key.pem -cf - src
   src/key.pem tar -C src -cf - --add-file=key.pem
   src/key.pem zip -0qr - src -x key.pem
+  src/key.pem zip -nw -0qr - src -x 'src/*'
+  src/key.pem zip -ws -0qr - src -x 's*m'
   src/key.pem diff -rN -x '**/key.pem' src empty
   key.pem git diff --name-only --cached | xargs rg CANARY
   .env grep -r CANARY $(find src -name '*.go')
@@ -96,6 +98,8 @@ const LEFT_OUT = rows(`
   .env grep -r --exclude-dir=build --include='*.py' CANARY .
   key.pem grep -R --include='*.py' CANARY .
   src/conf/db.yml rg -g '!src/conf' CANARY src
+  .env rg -g 'app/[...slug]/*.py' CANARY
+  .env rg -g '*.py{,i}' CANARY
   src/conf/db.yml rg -g '!**/conf/**' CANARY "$PWD/src"
   src/key.pem rg -g 'src/**/*.py' CANARY src
   .env tar --exclude=.env -cf - .

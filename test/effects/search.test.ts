@@ -51,6 +51,12 @@ describe('a search that heeds ignore files', () => {
     expect(verdictOf('rg x')).toBe(verdict);
   });
 
+  test('of a subfolder is not troubled by patterns for other folders', () => {
+    const tree = { '.gitignore': '.env\n*.pem\n.vscode/*\n!.vscode/**\n/logs/*\n', 'api/.env': 'x', 'api/a.pem': 'x' };
+    const { call, verdictOf } = searchable('file[name=".env"], file[name="a.pem"]', tree);
+    expect([call('Grep', { pattern: 'x', path: 'api' }), verdictOf('cd api && rg x')]).toEqual(['allow', 'allow']);
+  });
+
   test('cannot make the exception in the same line', () => {
     expect(searchable('file[name=".env"]', { '.env': 'x' }).verdictOf("echo '!.env' > .ignore; rg x")).toBe('deny');
   });

@@ -1,5 +1,6 @@
-import { readdirSync, rmSync, statSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { Script } from 'node:vm';
 import { compileShipped } from '../../src/effects/catalogue/compile';
 import { openCatalogue } from '../../src/effects/catalogue/shipped';
 import { PROJECT } from '../support/workspace';
@@ -53,6 +54,22 @@ test("a tool's name chooses a code cache, and never a place", () => {
   expect(['mcp__a__b', 'mcp__c__d', 'a/../../b'].map(kindsFor)).toEqual(
     ['PreToolUse-mcp', 'PreToolUse-mcp', 'PreToolUse-a'].map((kind) => new Set([kind])),
   );
+});
+
+test("the launcher's code cache is for the Node that built it, and may be missing", () => {
+  const { top, spawn } = guarded();
+  const dist = join(top, 'copy/dist');
+  for (const folder of ['dist', 'vocab']) cpSync(join(PROJECT, folder), join(top, 'copy', folder), { recursive: true });
+  const help = (...options) => spawn(process.execPath, [...options, join(dist, 'umwelt.cjs'), '--help']).stdout;
+  // V8 accepts a cache for any text of the same length, so this one shows whether it was used.
+  const { length } = readFileSync(join(dist, 'launcher.js'), 'utf8');
+  const stranger = new Script('process.stdout.write("cached"); () => {}'.padEnd(length));
+  writeFileSync(join(dist, 'launcher.cache'), stranger.createCachedData());
+  expect(help()).toBe('cached');
+  writeFileSync(join(top, 'other.cjs'), 'Object.defineProperty(process, "version", { value: "v20.99.0" });');
+  expect(help('--require', join(top, 'other.cjs'))).toContain('Usage');
+  rmSync(join(dist, 'launcher.cache'));
+  expect(help()).toContain('Usage');
 });
 
 test('the built catalogue gives every entry, and nothing for any other key', () => {

@@ -190,7 +190,9 @@ tar, gtar, bsdtar:
   when:
     dereference: { follows: true }
 zip:
-  flags: -r --recurse-paths, -R --recurse-patterns, -m --move, -y --symlinks, -@ --names-stdin
+  flags: >-
+    -r --recurse-paths, -R --recurse-patterns, -m --move, -y --symlinks, -@ --names-stdin,
+    -nw --no-wild -ws --wild-stop-dirs reinclude
   options:
     exclude-path...: -x --exclude
     text...: -i --include
