@@ -31,9 +31,11 @@ export function binding<Name extends keyof Bindings>(name: Name): Bindings[Name]
 
 /** From now on, reading standard input fails where it would have waited. */
 export function unblockInput(): void {
-  const Pipe = binding('pipe_wrap')?.Pipe;
-  if (Pipe) new Pipe(0).open(0);
-  else process.stdin.pause();
+  try {
+    new (binding('pipe_wrap') as Bindings['pipe_wrap']).Pipe(0).open(0);
+  } catch {
+    process.stdin.pause();
+  }
 }
 
 function run(file: string, args: readonly string[], { env, ...rest }: Launch): Ended {
