@@ -27,6 +27,12 @@ report(ask('completion', 0, 6).items[1].label)
 report(ask('hover', 0, 6).contents.value:match('Matches.*'))
 apply(ask('formatting', 0, 0, { options = { tabSize = 2, insertSpaces = true } }))
 vim.cmd('write')
+
+-- The server writes its code cache as it ends, which must be before the workspace is removed.
+local clients = vim.lsp.get_clients or vim.lsp.get_active_clients
+vim.lsp.stop_client(clients())
+assert(vim.wait(20000, function() return next(clients()) == nil end), 'the server did not end')
+report('ended')
 `;
 
 describeWith(['nvim'], 'Neovim', () => {
@@ -44,7 +50,7 @@ describeWith(['nvim'], 'Neovim', () => {
       env: { PATH: `${workspace.top}/bin:${workspace.env.PATH}` },
       timeout: 50_000,
     });
-    expect(stdout).toBe('unknown-property\n/src\nMatches today: `src/`\n');
+    expect(stdout).toBe('unknown-property\n/src\nMatches today: `src/`\nended\n');
     expect(workspace.read('policy.umw')).toBe('dir#/src { editable: true; }\n');
   });
 });
