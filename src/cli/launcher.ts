@@ -1,5 +1,6 @@
 // Picks the bundle for a command, and loads what that imports only when it is first used.
 import { kindOf, LINE_KINDS, readHead } from '../hook/head';
+import { IS_NODE_20 } from '../system/internals';
 import { Bundles } from './bundles';
 
 /** Set by the build. */
@@ -55,7 +56,7 @@ function start(name: string, rest: readonly string[]): void {
 }
 
 // Node 20 starts optimising so early that it costs these a quarter of their time. V8 checks its flags against a code cache.
-if (LONGER_COMMANDS.includes(command) && process.version.startsWith('v20.'))
+if (LONGER_COMMANDS.includes(command) && IS_NODE_20)
   (require('node:v8') as typeof import('node:v8')).setFlagsFromString('--interrupt-budget=600000');
 
 if (head) start(LINE_KINDS.includes(kind) ? './hook-line-main.js' : './hook-main.js', args.slice(1));

@@ -1,5 +1,5 @@
 import { constants, lstatSync, type Stats } from 'node:fs';
-import { binding } from './internals';
+import { binding, IS_NODE_20 } from './internals';
 
 /** What umwelt asks about a file, folder or link. */
 export type Entry = Pick<
@@ -54,9 +54,8 @@ class BareEntry implements Entry {
   }
 }
 
-/** Node 20 makes four dates for each entry, which takes twice as long as the system call. Its handle will not change again. */
-const handle =
-  process.version.startsWith('v20.') && Number.parseInt(process.version.slice(4), 10) >= 19 ? binding('fs') : undefined;
+/** Node 20 makes four dates for each entry, which takes twice as long as the system call. */
+const handle = IS_NODE_20 && Number.parseInt(process.version.slice(4), 10) >= 19 ? binding('fs') : undefined;
 
 /** What is at a path, without following a final link; undefined if nothing can be reached there. */
 export function unobservedEntryAt(path: string): Entry | undefined {

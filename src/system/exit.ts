@@ -1,3 +1,5 @@
+import { IS_NODE_20 } from './internals';
+
 const GRACE_MS = 200;
 
 /** The last two steps of Node 20's `process.exit`, which takes longer to compile the others than to take these. */
@@ -11,7 +13,7 @@ function exitAtOnce(status: number): void {
  * for ever on a background compiler that needs a garbage collection. There the event loop gets time to run out first.
  */
 export function exitSoon(status: number): void {
-  if (process.version.startsWith('v20.')) exitAtOnce(status);
+  if (IS_NODE_20) exitAtOnce(status);
   process.exitCode = status;
   setTimeout(() => process.exit(), GRACE_MS).unref();
 }

@@ -1,6 +1,9 @@
 // The handles beneath Node's modules, where a module costs more than a decision does. Node calls them deprecated, so
 // each use falls back on the module.
 
+/** Its internals will not change again, and it is slow at things that later versions are not. */
+export const IS_NODE_20: boolean = /* @__PURE__ */ process.version.startsWith('v20.');
+
 interface Bindings {
   fs: { lstat(path: string, bigint: false, request: undefined, throwIfNoEntry: false): Float64Array | undefined };
   pipe_wrap: { Pipe: new (kind: 0) => { open(descriptor: number): void } };
